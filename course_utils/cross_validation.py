@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._support.checks import Array, listing, whole_number
-from .tables.encoding import label_vector, two_classes
+from course_engine.arrays import Array
+from course_engine.messages import listing
+
+from .checks import whole_number
+from .fitting.encoding import label_vector, two_classes
 
 
 def stratified_folds(y: Any, n_folds: int = 10, seed: int = 0) -> Array:

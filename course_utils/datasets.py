@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ._support.locations import DATA
+from .locations import DATA
 from .logistic import sigmoid
 
 

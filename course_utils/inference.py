@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from ._support.checks import Array
+from course_engine.arrays import Array
 
 
 def wald_table(terms: list[str], coef: Array, covariance: Array) -> pd.DataFrame:

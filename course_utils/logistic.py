@@ -1,17 +1,11 @@
 """The formulas of lessons 01 to 03. X already holds its column of ones, and y is 0 or 1."""
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from ._support.checks import (
-    Array,
-    numbers,
-    real_array,
-    require_finite,
-    require_same_rows,
-    zeros_and_ones,
-)
+from course_engine.arrays import Array, is_pandas
+
+from .checks import numbers, real_array, require_finite, require_same_rows, zeros_and_ones
 
 
 def sigmoid(z: ArrayLike) -> Array:
@@ -55,7 +49,7 @@ def hessian(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
 def _with_logits(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
     """X and y as checked arrays, and z = Xw."""
     require_same_rows(X=X, y=y)
-    if isinstance(w, pd.Series) and isinstance(X, pd.DataFrame) and set(w.index) == set(X.columns):
+    if is_pandas(w, "Series") and is_pandas(X, "DataFrame") and set(w.index) == set(X.columns):
         w = w if w.index.equals(X.columns) else w[X.columns]  # named weights go with their columns
     w, X, y = numbers(w, "w", ndim=1), numbers(X, "X", ndim=2), zeros_and_ones(y, "y")
     if X.shape != (len(y), len(w)):

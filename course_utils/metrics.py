@@ -6,15 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ._support.checks import (
-    Array,
-    CourseWarning,
-    numbers,
-    require_finite,
-    require_same_rows,
-    whole_number,
-    zeros_and_ones,
-)
+from course_engine.arrays import Array
+from course_engine.messages import CourseWarning
+
+from .checks import numbers, require_finite, require_same_rows, whole_number, zeros_and_ones
 
 
 def confusion_matrix(y: ArrayLike, predicted: ArrayLike) -> Array:

@@ -8,13 +8,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ._support.checks import PANDAS, Array, CourseWarning, listing
-from ._support.scikit_learn import BinaryClassifier, not_fitted
+from course_engine.arrays import Array, is_pandas
+from course_engine.messages import CourseWarning, listing
+
 from .fitting import SOLVERS, Fit, fit_weights
 from .fitting.cautions import MOST_NAMED, cautions
+from .fitting.encoding import Encoder, as_table, count_vector, label_vector, two_classes
+from .fitting.scikit_learn import BinaryClassifier, not_fitted
 from .inference import wald_table
 from .logistic import sigmoid
-from .tables.encoding import Encoder, as_table, count_vector, label_vector, two_classes
 
 
 class LogisticRegression(BinaryClassifier):
@@ -62,7 +64,7 @@ class LogisticRegression(BinaryClassifier):
         self._encoder, self.classes_, self.terms_ = encoder, classes, encoder.terms
         self.n_features_in_ = len(encoder.columns)
         self._keep(fit)
-        row_names = X.index if isinstance(X, PANDAS) else _positions(len(X), sample_weight)
+        row_names = X.index if is_pandas(X) else _positions(len(X), sample_weight)
         for message in cautions(fit, matrix, self.terms_, row_names):
             warnings.warn(message, CourseWarning, stacklevel=2)
         return self

@@ -1,6 +1,6 @@
 """Exercises that check themselves. Their answers and hints are in notebooks/answers/."""
 
-from .._support.locations import ANSWERS
+from ..locations import ANSWERS
 from .catalogue import exercise, lesson_exercises, lesson_practice
 from .drills import practice
 

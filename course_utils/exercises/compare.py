@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._support.checks import Array
+from course_engine.arrays import Array
 
 
 def real_numbers(value: Any) -> Array | None:

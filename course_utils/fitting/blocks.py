@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._support.checks import Array
+from course_engine.arrays import Array
 
 BLOCK_ROWS = 4096
 HESSIAN_ROWS = BLOCK_ROWS // 3 + 1  # with more, NumPy can lose time sharing a product between cores

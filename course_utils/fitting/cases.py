@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._support.checks import Array
+from course_engine.arrays import Array
 
 
 class Cases(NamedTuple):

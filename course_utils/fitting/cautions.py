@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .._support.checks import Array, listing
+from course_engine.arrays import Array
+from course_engine.messages import listing
+
 from .fit import Fit
 
 FAR_FROM_ZERO = 10  # in ranges: the powers of such a column are almost proportional

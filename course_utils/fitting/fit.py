@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from ..optimize import OptimizeResult, bfgs, lbfgs, newton
 from .cases import Cases
 from .objective import Objective

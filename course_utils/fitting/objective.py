@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from .blocks import BLOCK_ROWS, block_sums, row_blocks
 from .whitening import Whitening
 

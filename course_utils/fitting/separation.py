@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from .blocks import row_blocks
 from .cases import Cases
 from .whitening import Whitening

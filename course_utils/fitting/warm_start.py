@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from ..optimize import bfgs, newton
 from .cases import Cases
 from .objective import Objective

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from .blocks import row_blocks
 
 REDUNDANT = 1e-12  # the share of a column's variance below which it adds nothing new

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._support.checks import Array, real_array, require_finite
+from course_engine.arrays import Array
+
+from ..checks import real_array, require_finite
 from .run import UNDERFLOW, OptimizeResult, Run
 from .start import Derivative, Function
 

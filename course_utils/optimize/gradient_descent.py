@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._support.checks import require_positive
+from ..checks import require_positive
 from .run import OptimizeResult, Run
 from .start import Derivative, Function, gradient_at, value_at
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from numpy.typing import ArrayLike
 
-from .._support.checks import Array, whole_number
+from course_engine.arrays import Array
+
+from ..checks import whole_number
 from .run import UNDERFLOW, OptimizeResult, Run
 from .start import Derivative, Function
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._support.checks import Array, numbers, require_finite, require_positive
+from course_engine.arrays import Array
+
+from ..checks import numbers, require_finite, require_positive
 from .start import Derivative, Function, checked_start, gradient_at, value_at
 
 MAX_TRIALS = 100

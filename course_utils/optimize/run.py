@@ -6,7 +6,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from .line_search import wolfe_line_search
 from .start import Derivative, Function, checked_start
 

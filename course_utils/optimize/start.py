@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._support.checks import Array, numbers, require_finite
+from course_engine.arrays import Array
+
+from ..checks import numbers, require_finite
 
 Function = Callable[[Array], float]
 Derivative = Callable[[Array], Array]

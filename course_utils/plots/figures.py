@@ -12,7 +12,8 @@ from matplotlib.contour import QuadContourSet
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from .canvas import literal
 from .theme import BLACK, BLUE, CLASS_STYLES, GREY, ORANGE
 

@@ -15,7 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from .canvas import add_legend, labelled_series
 from .layers import Layer, Layers, describe, describe_axis
 

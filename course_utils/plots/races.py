@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from ..exercises.patience import Endless, within_limit
 from ..optimize import bfgs, bfgs_update, gradient_descent, newton
 from .surfaces import Surface

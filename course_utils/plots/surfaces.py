@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from contourpy import contour_generator
 
-from .._support.checks import Array
+from course_engine.arrays import Array
+
 from ..datasets import load_coffee_shop
 from .figures import Limits
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._support.locations import NOTEBOOKS
+from ..locations import NOTEBOOKS
 from .storage import digest
 
 Cell = dict[str, Any]

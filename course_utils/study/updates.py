@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from .._support.locations import NOTEBOOKS
+from ..locations import NOTEBOOKS
 from .editions import edition, first_release, identify, is_edition, starting_point
 from .merge import merge
 from .notebooks import Notebook, keep_pictures, lessons, parse, serialise

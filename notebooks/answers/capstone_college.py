@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from course_utils._support.checks import Array, whole_number
+from course_engine.arrays import Array
+from course_utils.checks import whole_number
 from course_utils.logistic import sigmoid
 
 PAST_ROWS, NEW_ROWS = 4_000, 10_000

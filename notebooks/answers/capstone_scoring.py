@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+
+from course_engine.arrays import Array
 from course_utils.exercises.capstone_college import (
     IDENTIFIER,
     LEAK,
@@ -16,8 +18,6 @@ from course_utils.exercises.capstone_college import (
     past_enrolments,
     true_parts,
 )
-
-from course_utils._support.checks import Array
 from course_utils.exercises.compare import real_numbers
 from course_utils.logistic import logit
 

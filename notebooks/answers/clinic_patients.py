@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from course_utils.exercises.clinic_fits import Fit, Function
 
-from course_utils._support.checks import Array
+from course_engine.arrays import Array
+from course_utils.exercises.clinic_fits import Fit, Function
 from course_utils.logistic import sigmoid
 
 ROWS, SEED = 1500, 3

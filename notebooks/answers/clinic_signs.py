@@ -1,6 +1,7 @@
 """Read a trace. Each function gives the evidence against one diagnosis, or "" if there is none."""
 
 import numpy as np
+
 from course_utils.exercises.clinic_fits import Trace
 
 TOO_GOOD = 0.3  # a held-out loss that no honest model of these tips comes near

@@ -8,13 +8,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+
+from course_utils.exercises.base import NOT_ATTEMPTED, Verdict
 from course_utils.exercises.clinic_fits import MOST_STEPS, Fit, Trace
 from course_utils.exercises.clinic_patients import patient
 from course_utils.exercises.clinic_signs import DIAGNOSES, collinearity, separation
-from course_utils.exercises.open_ended import Hinted, explain_error, plain_source
-
-from course_utils.exercises.base import NOT_ATTEMPTED, Verdict
 from course_utils.exercises.compare import describe, same, usual_suspect
+from course_utils.exercises.open_ended import Hinted, explain_error, plain_source
 from course_utils.exercises.patience import Endless, within_limit
 from course_utils.exercises.question import Question
 from course_utils.logistic import gradient, log_loss

@@ -4,6 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
+from course_engine.arrays import Array
+from course_utils.exercises.labs.probe import Probe
+from course_utils.exercises.labs.tasks import Task
 from course_utils.exercises.mylogit_advice import ONE_NUMBER, advising
 from course_utils.exercises.mylogit_surfaces import (
     EIGHT_ROWS,
@@ -14,10 +18,6 @@ from course_utils.exercises.mylogit_surfaces import (
     probability,
     vector,
 )
-
-from course_utils._support.checks import Array
-from course_utils.exercises.labs.probe import Probe
-from course_utils.exercises.labs.tasks import Task
 
 OVERFLOW = "e to a large power overflows to inf, and inf / inf, inf - inf and 0 * inf are all nan."
 CLIPPED = "Does your code clip z or p, or add a small number for safety? That changes the answer."

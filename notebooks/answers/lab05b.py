@@ -1,6 +1,10 @@
 """Lab 05b's task: its check, hints and explanation."""
 
 import numpy as np
+
+from course_engine.arrays import Array
+from course_utils.exercises.labs.probe import Probe, close, show
+from course_utils.exercises.labs.tasks import Task
 from course_utils.exercises.mylogit_advice import advising, for_minimiser
 from course_utils.exercises.mylogit_surfaces import (
     EIGHT_ROWS,
@@ -11,10 +15,6 @@ from course_utils.exercises.mylogit_surfaces import (
     examine_stopping,
     vector,
 )
-
-from course_utils._support.checks import Array
-from course_utils.exercises.labs.probe import Probe, close, show
-from course_utils.exercises.labs.tasks import Task
 
 
 def wrong_step(surface: Surface, rate: float, path: Array, k: int) -> str:

@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+
+from course_engine.arrays import Array
+from course_utils.exercises.labs.probe import NotYet, Probe, show
+from course_utils.exercises.labs.tasks import Task
 from course_utils.exercises.mylogit_advice import GAVE_UP, advising, for_minimiser
 from course_utils.exercises.mylogit_surfaces import (
     COSH,
@@ -22,10 +26,6 @@ from course_utils.exercises.mylogit_surfaces import (
     vector,
     with_ones,
 )
-
-from course_utils._support.checks import Array
-from course_utils.exercises.labs.probe import NotYet, Probe, show
-from course_utils.exercises.labs.tasks import Task
 
 BUMPY = curve(
     "x[0]**2 / 10 + sin(3 * x[0])",

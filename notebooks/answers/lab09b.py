@@ -4,6 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+
+from course_engine.arrays import Array
+from course_utils.exercises.labs.probe import NotYet, Probe, close, show
+from course_utils.exercises.labs.tasks import Task
 from course_utils.exercises.mylogit_advice import (
     GAVE_UP,
     NEEDS_DATA,
@@ -30,10 +34,6 @@ from course_utils.exercises.mylogit_surfaces import (
     vector,
     with_ones,
 )
-
-from course_utils._support.checks import Array
-from course_utils.exercises.labs.probe import NotYet, Probe, close, show
-from course_utils.exercises.labs.tasks import Task
 
 LONG_SECONDS = 4.0  # for the Titanic, which code with Python loops takes a while over
 Update = Callable[[Array, Array, Array, Array], Array]  # from M, s, q and the old gradient

@@ -1,12 +1,12 @@
 """Exercises for lab 12b, the clinic: eight diagnoses, and then eight treatments."""
 
 import numpy as np
+
+from course_engine.arrays import Array
+from course_utils.exercises import clinic_treatment as reply
 from course_utils.exercises.clinic_fits import Fit, Function, standardised
 from course_utils.exercises.clinic_patients import patient
 from course_utils.exercises.clinic_treatment import Treatment, diagnosis
-
-from course_utils._support.checks import Array
-from course_utils.exercises import clinic_treatment as reply
 from course_utils.logistic import hessian, sigmoid
 
 __all__ = ["EXERCISES", "discharged", "patient"]

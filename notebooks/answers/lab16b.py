@@ -6,12 +6,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+
+from course_engine.arrays import Array
+from course_utils.checks import whole_number
+from course_utils.exercises.base import CORRECT, NOT_ATTEMPTED, Verdict
 from course_utils.exercises.capstone_college import IDENTIFIER, LEAK, TARGET, past_enrolments
 from course_utils.exercises.capstone_scoring import Recipe, Score, Unusable, next_term, score
 from course_utils.exercises.open_ended import Hinted, explain_error, plain_source
-
-from course_utils._support.checks import Array, whole_number
-from course_utils.exercises.base import CORRECT, NOT_ATTEMPTED, Verdict
 from course_utils.exercises.patience import Endless, within_limit
 from course_utils.model import LogisticRegression
 

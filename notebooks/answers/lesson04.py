@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_utils._support.checks import Array
+from course_engine.arrays import Array
 from course_utils.exercises.coding import Coding
 from course_utils.exercises.question import Problem, Question
 from course_utils.logistic import gradient

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils._support.checks import Array
+from course_engine.arrays import Array
 from course_utils.exercises.base import CORRECT, Verdict
 from course_utils.exercises.coding import Coding
 from course_utils.exercises.question import Problem, Question

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from course_utils._support.checks import Array
+from course_engine.arrays import Array
 from course_utils.exercises.coding import Coding
 from course_utils.exercises.question import Problem, Question
 from course_utils.logistic import sigmoid

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_utils._support.checks import Array
+from course_engine.arrays import Array
 from course_utils.exercises.coding import Coding
 from course_utils.exercises.compare import same
 from course_utils.exercises.question import Problem, Question

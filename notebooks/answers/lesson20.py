@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
+from course_engine.arrays import Array
 from course_utils import sigmoid
-from course_utils._support.checks import Array
 from course_utils.exercises.coding import Coding
 from course_utils.exercises.question import Problem, Question
 

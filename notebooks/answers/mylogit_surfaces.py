@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from course_engine.arrays import Array
 from course_utils import load_titanic
-from course_utils._support.checks import Array
 from course_utils.exercises.labs.probe import Probe, close, show
 
 

@@ -1,4 +1,5 @@
 import sympy as sp
+
 from course_utils.exercises.lesson16 import for_population
 
 

@@ -10,12 +10,12 @@ import pytest
 import sympy as sp
 from nbclient import NotebookClient
 
-from course_utils._support.locations import NOTEBOOKS
 from course_utils.exercises.labs import lab_tasks, my_code, task
 from course_utils.exercises.labs.catalogue import LABS, all_tasks
 from course_utils.exercises.labs.saving import save_source
 from course_utils.exercises.labs.source import is_stub
 from course_utils.exercises.labs.verdict import Verdict
+from course_utils.locations import NOTEBOOKS
 from tools import lessons
 from tools.verify.replay import replay
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from course_utils._support.locations import NOTEBOOKS
 from course_utils.exercises.labs.loading import run_file
 from course_utils.exercises.labs.saving import HISTORY, save_source
+from course_utils.locations import NOTEBOOKS
 
 STARTER = (NOTEBOOKS / "mylogit.py").read_text(encoding="utf-8")
 FIRST, SECOND = "def sigmoid(z):\n    return 1\n", "def sigmoid(z):\n    return 2\n"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from course_utils._support.locations import NOTEBOOKS
 from course_utils.exercises.labs.catalogue import all_tasks
+from course_utils.locations import NOTEBOOKS
 
 RIGHT = sorted((Path(__file__).parent / "right").glob("*.py"))
 STARTER = (NOTEBOOKS / "mylogit.py").read_text(encoding="utf-8")

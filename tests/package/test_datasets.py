@@ -5,7 +5,7 @@ import pytest
 
 import course_utils
 from course_utils import load_blobs, load_coffee_shop, load_titanic
-from course_utils._support.locations import DATA
+from course_utils.locations import DATA
 
 PUBLISHED = {
     "challenger.csv": "e0598ac7458a17d1",

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from course_utils import CourseWarning, Encoder
-from course_utils.tables import encoding
+from course_utils.fitting import encoding
 
 DAYS = pd.date_range("2024-01-09 14:30", periods=20, freq="17D")
 DATE_FORMATS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%Y-%m", "%d %B %Y", "%b %d, %Y"]

@@ -129,3 +129,11 @@ def test_a_format_1_pickle_has_the_later_attributes():
         model = LogisticRegression().fit(X.assign(again=X["age"]), y)
     del model.redundant_terms_, model.separating_terms_, model._limits
     assert np.isnan(pickle.loads(pickle.dumps(model)).summary().loc["again", "odds_ratio"])
+
+
+def test_rows_in_step_still_fit_when_one_index_was_reset():
+    titanic = load_titanic()
+    X, y = titanic[["female"]], titanic["survived"]
+    with pytest.warns(CourseWarning, match="different indexes"):
+        model = LogisticRegression().fit(X.reset_index(drop=True), y)
+    assert model.coef_ == pytest.approx(LogisticRegression().fit(X, y).coef_)

@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from course_utils import CourseWarning, load_penguins, load_titanic, read_table, reading
-from course_utils._support.locations import DATA
+from course_engine.tables import reading
+from course_utils import CourseWarning, load_penguins, load_titanic, read_table
+from course_utils.locations import DATA
 
 CLEAN = "town,price,rooms,sold\nMalmö,1.5,3,yes\nLeeds,,4,no\nCork,-20.25,2,yes\n"
 EXPECTED = pd.DataFrame(

@@ -12,8 +12,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from course_engine.tables import cells, delimited, workbook
 from course_utils import CourseWarning, read_table
-from course_utils.tables import cells, delimited, workbook
 
 CALC = Path(__file__).parent / "files" / "loans_saved_by_calc.xlsx"
 OPTION = r"""\b(\w+)=(\[.*?\]|"[^"]*"|'[^']*'|True|False|\d+)"""

@@ -11,7 +11,7 @@ from sklearn import linear_model
 
 from course_utils import Report, load_penguins, sigmoid
 from course_utils.plots.sliders import Picture
-from course_utils.tables.report import figures, fits
+from course_utils.report import figures, fits
 
 N = 300
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from course_utils.exercises.clinic_fits import MOST_STEPS, TOLERANCE, standardised
-from course_utils.exercises.lab12b import DIAGNOSES, TREATMENTS, patient
 from scipy.optimize import approx_fprime
 from statsmodels.discrete.discrete_model import Logit
 
 from course_utils import exercise, hessian, sigmoid, wolfe_line_search
 from course_utils.exercises import clinic_signs, clinic_treatment, lab12b, mylogit_worked, patience
+from course_utils.exercises.clinic_fits import MOST_STEPS, TOLERANCE, standardised
+from course_utils.exercises.lab12b import DIAGNOSES, TREATMENTS, patient
 
 TREATMENT = {each.name: each for each in TREATMENTS}
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from course_utils.exercises.lesson06 import first_step, newton_update, sluggish_newton_update
 from numpy.testing import assert_allclose
 
 from course_utils import exercise, log_loss, newton
+from course_utils.exercises.lesson06 import first_step, newton_update, sluggish_newton_update
 from course_utils.plots.races import trace
 from course_utils.plots.surfaces import surfaces
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from course_utils.exercises.lesson09 import EXERCISES, group_rule_accuracy, shortest_weights
 from numpy.linalg import norm
 from numpy.testing import assert_allclose
 
 from course_utils import bfgs, exercise, hessian, load_titanic, logit, roc_auc, sigmoid
+from course_utils.exercises.lesson09 import EXERCISES, group_rule_accuracy, shortest_weights
 from tools import lessons
 
 # The shortest optimum, the optimum with Southampton as reference, and a published stalled fit.

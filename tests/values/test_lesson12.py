@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from course_utils.exercises.lesson12 import EXERCISES, decay_step, shared_weights
 from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn import linear_model
 
 from course_utils import CourseWarning, LogisticRegression
+from course_utils.exercises.lesson12 import EXERCISES, decay_step, shared_weights
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from course_utils.exercises.lesson13 import mean_under_new_prior
 from numpy.testing import assert_allclose
 from pytest import approx
 
 from course_utils import log_loss
+from course_utils.exercises.lesson13 import mean_under_new_prior
 
 
 @pytest.fixture(scope="module")

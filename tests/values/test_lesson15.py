@@ -2,11 +2,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from course_utils.exercises.lesson15 import merge
 from numpy.testing import assert_allclose
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
 from course_utils import exercise, gradient, hessian, lbfgs, log_loss
+from course_utils.exercises.lesson15 import merge
 from course_utils.optimize.lbfgs import two_loop
 
 

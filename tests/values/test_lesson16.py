@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from course_utils.exercises.lesson16 import merge_rare
 from scipy.special import expit, logit
 
 from course_utils import exercise, load_penguins
 from course_utils.exercises.drills import draw
+from course_utils.exercises.lesson16 import merge_rare
 from tools import lessons
 from tools.verify.replay import replay
 

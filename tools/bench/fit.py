@@ -13,8 +13,8 @@ import statsmodels.api as sm
 from glum import GeneralizedLinearRegressor
 from sklearn import linear_model
 
+from course_engine.arrays import Array
 from course_utils import LogisticRegression, sigmoid
-from course_utils._support.checks import Array
 from course_utils.fitting.blocks import row_blocks
 
 ACCURACY = 1e-6  # the largest error allowed in any weight

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_utils._support.checks import Array
+from course_engine.arrays import Array
 
 
 class Problem(NamedTuple):

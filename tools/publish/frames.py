@@ -30,6 +30,7 @@ from .grids import grid, intervals, is_complete
 CACHE = ROOT / "build" / "frames"
 INPUTS = [
     "course_utils/**/*.py",
+    "course_engine/**/*.py",
     "data/**/*.*",
     "notebooks/*.py",
     "notebooks/answers/**/*.py",

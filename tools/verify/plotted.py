@@ -19,7 +19,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from course_utils._support.checks import Array
+from course_engine.arrays import Array
 
 from ..lessons import ROOT
 

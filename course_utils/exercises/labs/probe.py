@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ..._support.checks import Array
+from course_engine.arrays import Array
+
 from ..patience import Endless, within_limit
 from .verdict import FILE
 from .watch import Needs, Watch, find

@@ -6,7 +6,7 @@ import sys
 from importlib.util import decode_source
 from pathlib import Path
 
-from ..._support.locations import NOTEBOOKS
+from ...locations import NOTEBOOKS
 from .catalogue import all_tasks
 from .source import Definition, Import, bound, is_stub, needed, span, used
 from .verdict import FILE

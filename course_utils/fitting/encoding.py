@@ -7,15 +7,11 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_complex_dtype, is_numeric_dtype
 
-from .._support.checks import (
-    Array,
-    CourseWarning,
-    listing,
-    numbers,
-    require_finite,
-    require_same_rows,
-)
-from .text_columns import spelling_twins, stray_words
+from course_engine.arrays import Array
+from course_engine.messages import CourseWarning, listing
+from course_engine.tables.text_columns import spelling_twins, stray_words
+
+from ..checks import numbers, require_finite, require_same_rows
 
 MAX_LEVELS = 500
 FEW_DOSES = 5  # this many amounts, such as "10 mg", may well be meant as levels

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...logistic import sigmoid
+from ..logistic import sigmoid
 from .cases import Cases
 from .fits import Fits
 

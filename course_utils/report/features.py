@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from ..._support.checks import listing
-from ..cells import NUMBER_WITH_UNIT, TEXT, Column, Rules, read_column
-from ..dates import mostly_dates, read_dates
-from ..encoding import MAX_LEVELS
+from course_engine.messages import listing
+from course_engine.tables.cells import NUMBER_WITH_UNIT, TEXT, Column, Rules, read_column
+from course_engine.tables.dates import mostly_dates, read_dates
+
+from ..fitting.encoding import MAX_LEVELS
 
 DAYS = "days since 1970"  # the unit of a date
 PERIODS = {1: "1 day", 7: "1 week", 30: "30 days", 365.25: "1 year", 3652.5: "10 years"}

@@ -6,10 +6,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ... import metrics
-from ..._support.checks import Array, CourseWarning
-from ...cross_validation import cross_val_probabilities
-from ...model import LogisticRegression
+from course_engine.arrays import Array
+from course_engine.messages import CourseWarning
+
+from .. import metrics
+from ..cross_validation import cross_val_probabilities
+from ..model import LogisticRegression
 from .cases import Cases
 
 MANY_CELLS = 200_000  # beyond this, a second shuffle costs much and changes little

@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._support.checks import listing
+from ..messages import listing
 from .cells import UNCALCULATED
 from .layout import MAX_COLUMNS, TOP
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._support.checks import CourseWarning, listing
+from ..messages import CourseWarning, listing
 from . import layout
 from .amounts import looks_numeric
 from .cells import MISSING, Rules, as_written, read_column, settled

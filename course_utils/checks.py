@@ -1,40 +1,15 @@
-"""Input checks and warnings that the rest of the package shares."""
+"""Checks of what the package's functions are given."""
 
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import islice, pairwise
+from itertools import pairwise
 from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[Any]
-PANDAS = (pd.Series, pd.DataFrame)
-
-
-class CourseWarning(UserWarning):
-    """A result came back, but there is something you should know before you trust it."""
-
-
-@contextmanager
-def print_warnings() -> Iterator[None]:
-    """Inside this `with` block, each distinct warning is printed once as ordinary text."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", CourseWarning)
-        try:
-            yield
-        finally:  # a warning often explains the error that follows it
-            for message in dict.fromkeys(str(warning.message) for warning in caught):
-                print(f"Caution: {message}")
-
-
-def listing(values: Iterable[Any], most: int = 6) -> str:
-    """The first few values, written out for a message."""
-    first = [v.item() if isinstance(v, np.generic) else v for v in islice(values, most + 1)]
-    return ", ".join(map(repr, first[:most])) + (", ..." if len(first) > most else "")
+from course_engine.arrays import Array, is_pandas, with_nan_for_gaps
+from course_engine.messages import CourseWarning, listing
 
 
 def real_array(values: ArrayLike, name: str) -> Array:
@@ -46,7 +21,7 @@ def real_array(values: ArrayLike, name: str) -> Array:
                 "Complex data not supported" if array.dtype.kind == "c" else "not dates"
             )
         if array.dtype == object:
-            array = np.where(pd.isna(array), np.nan, array)  # pandas has its own missing values
+            array = with_nan_for_gaps(array)
         return array.astype(float, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold only real numbers ({error}).") from None
@@ -90,7 +65,7 @@ def require_same_rows(strict: bool = False, /, **named: Any) -> None:
 
     Unless `strict`, an index that was reset gets only a warning if nothing looks shuffled.
     """
-    indexed = [(name, each.index) for name, each in named.items() if isinstance(each, PANDAS)]
+    indexed = [(name, each.index) for name, each in named.items() if is_pandas(each)]
     for (first, index), (second, other) in pairwise(indexed):
         if len(index) != len(other) or index.equals(other) or list(index) == list(other):
             continue
@@ -104,7 +79,7 @@ def require_same_rows(strict: bool = False, /, **named: Any) -> None:
             f"{first} and {second} have different indexes, so their rows may be out of step. "
             f"Take both from the same table or, if the rows are in step, use {second}.to_numpy()."
         )
-        reset = any(each.equals(pd.RangeIndex(len(each))) for each in (index, other))
+        reset = any(list(each) == list(range(len(each))) for each in (index, other))
         in_order = index.is_monotonic_increasing and other.is_monotonic_increasing
         if strict or not (reset and in_order):
             raise ValueError(message)

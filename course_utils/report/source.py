@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..._support.checks import listing
-from ..cells import Column, Rules, read_column
-from ..reading import Reading, as_list, read_table
+from course_engine.messages import listing
+from course_engine.tables.cells import Column, Rules, read_column
+from course_engine.tables.reading import Reading, as_list, read_table
 
 Prepare = Callable[[pd.DataFrame], pd.DataFrame]
 

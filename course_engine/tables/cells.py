@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from .._support.checks import CourseWarning, listing
+from ..messages import CourseWarning, listing
 from .amounts import GROUPED, NUMBER, find_decimal, looks_numeric, plain_numbers, split_symbol
 from .dates import mostly_dates, read_dates
 from .text_columns import spelling_twins, stray_words

@@ -7,8 +7,9 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from ..dates import mostly_dates
-from ..saving import without_mathematics
+from course_engine.tables.dates import mostly_dates
+from course_engine.tables.saving import without_mathematics
+
 from .cases import Cases
 from .features import number
 from .fits import Fits, brier_gain

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ... import metrics, plots
-from ..._support.checks import Array
+from course_engine.arrays import Array
+
+from .. import metrics, plots
 from .cases import Cases
 from .features import DAYS, number
 

@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from .._support.checks import listing
+from ..messages import listing
 from .amounts import looks_numeric
 from .cells import MISSING
 from .dates import DATE

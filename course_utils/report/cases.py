@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..._support.checks import listing
-from ..cells import as_written
-from ..encoding import Encoder
-from ..reading import as_list
+from course_engine.messages import listing
+from course_engine.tables.cells import as_written
+from course_engine.tables.reading import as_list
+
+from ..fitting.encoding import Encoder
 from .features import Feature, as_feature
 from .source import Source
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._support.checks import listing
+from ..messages import listing
 from .amounts import looks_numeric
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ..._support.checks import listing
-from ...logistic import sigmoid
-from ...metrics import roc_auc
+from course_engine.messages import listing
+
+from ..logistic import sigmoid
+from ..metrics import roc_auc
 from .cases import Cases
 from .features import DAYS, number
 from .fits import Fits, brier_gain

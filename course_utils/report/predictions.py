@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..cells import as_written
-from ..saving import write_table
+from course_engine.tables.cells import as_written
+from course_engine.tables.saving import write_table
+
 from .cases import Cases
 from .fits import Fits
 from .source import Source

@@ -11,7 +11,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..saving import write_new
+from course_engine.tables.saving import write_new
+
 from . import cautions, page, predictions, sections
 from .cases import OPTIONS_GO, Cases
 from .effects import effects
@@ -213,7 +214,7 @@ class NoReport:
 
 def _drawing() -> tuple[Any, Any]:
     """The plotting modules, which are slow to load and which many reports never need."""
-    from ... import plots
+    from .. import plots
     from . import figures
 
     return plots, figures

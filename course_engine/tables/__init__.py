@@ -1,0 +1,1 @@
+"""Read, describe and save a learner's own table."""

@@ -1,1 +1,0 @@
-"""Plumbing that the rest shares: input checks, locations and old import paths."""
