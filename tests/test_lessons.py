@@ -8,10 +8,10 @@ import symtable
 import numpy as np
 import pytest
 
+from course_engine.sliders.pictures import Picture
 from course_utils.exercises import exercise, lesson_exercises, lesson_practice
 from course_utils.exercises.coding import Coding
 from course_utils.exercises.drills import draw
-from course_utils.plots.sliders import Picture
 from tools import lessons
 from tools.verify import plotted, prose
 

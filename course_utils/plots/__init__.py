@@ -1,9 +1,8 @@
 """Plotting boilerplate for the lessons. Importing this package applies the course's theme."""
 
-from .canvas import axes, literal, note, panels, show
+from .canvas import axes, literal, note, panels, show, slider
 from .figures import calibration, contours, ellipse, intervals, outcomes, path, points, regions
 from .playgrounds import playground
-from .sliders import slider
 from .theme import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, use_theme
 
 use_theme()

@@ -1,10 +1,13 @@
 """Start a figure, write on it, and show it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+
+from course_engine.sliders.controls import Control
+from course_engine.sliders.legends import add_legend
 
 from .theme import BLACK, GREY
 
@@ -37,26 +40,19 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-def labelled_series(figure: Figure) -> dict[str, Any]:
-    """What is drawn with a label, leaving out the axes that have a legend of their own."""
-    series: dict[str, Any] = {}
-    for ax in figure.axes:
-        if ax.get_legend() is None:
-            handles, labels = ax.get_legend_handles_labels()
-            series.update(zip(labels, handles))
-    return series
-
-
-def add_legend(figure: Figure) -> None:
-    """Gather the labelled series into one legend under the axes, where it hides no data."""
-    series = labelled_series(figure)
-    if series and not figure.legends:
-        fitting = int(9 * figure.get_figwidth()) // (max(map(len, series)) + 7)
-        columns = max(1, min(len(series), fitting))
-        figure.legend(series.values(), series.keys(), loc="outside lower center", ncols=columns)
-
-
 def show() -> None:
     """Add the legend to the current figure and display it."""
     add_legend(plt.gcf())
     plt.show()
+
+
+def slider(draw: Callable[..., object], **controls: Control) -> None:
+    """Show the figure made by `draw`, with a control for each of its arguments.
+
+    A control is (lowest, highest, step, start), or a list of choices that starts at the first.
+    A whole-number control whose name ends in step, iteration, epoch, sweep or a plural of these
+    gets a play button. `draw` starts its own figure, and does not call `show`.
+    """
+    from course_engine.sliders.live import show_sliders  # ipywidgets is slow to load
+
+    show_sliders(draw, controls)

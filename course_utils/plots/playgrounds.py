@@ -10,9 +10,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
 
+from course_engine.sliders.pictures import Picture, as_png
+
 from .canvas import literal, panels
 from .figures import path
-from .pictures import Picture, as_png
 from .races import METHODS, Method, trace
 from .surfaces import surfaces as all_surfaces
 from .theme import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY

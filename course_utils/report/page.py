@@ -18,7 +18,7 @@ li { margin: .3rem 0 }
 
 
 def figure(draw: Callable[[], None], caption: str) -> str:
-    from ..plots.sliders import Picture
+    from course_engine.sliders.pictures import Picture
 
     png, caption = base64.b64encode(Picture(draw).png()).decode(), escape(caption)
     return (

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from course_engine.sliders.pictures import Picture
 from course_utils.plots.races import trace
-from course_utils.plots.sliders import Picture
 from course_utils.plots.surfaces import surfaces
 from tools import lessons
 from tools.verify.replay import replay

@@ -9,8 +9,8 @@ import pytest
 import statsmodels.api as sm
 from sklearn import linear_model
 
+from course_engine.sliders.pictures import Picture
 from course_utils import Report, load_penguins, sigmoid
-from course_utils.plots.sliders import Picture
 from course_utils.report import figures, fits
 
 N = 300

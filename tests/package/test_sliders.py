@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from course_engine.sliders import live
+from course_engine.sliders.legends import add_legend
+from course_engine.sliders.pictures import Picture
 from course_utils import plots
-from course_utils.plots import sliders
-from course_utils.plots.canvas import add_legend
-from course_utils.plots.sliders import Picture
 
 plt.switch_backend("agg")
 
@@ -104,7 +104,7 @@ def show(monkeypatch):
 
     def make(draw, **controls):
         shown, made = [], []
-        monkeypatch.setattr(sliders, "display", lambda bundle, raw: shown.append(bundle))
+        monkeypatch.setattr(live, "display", lambda bundle, raw: shown.append(bundle))
         monkeypatch.setattr(widgets.Widget, "_widget_construction_callback", made.append)
         plots.slider(draw, **controls)
         return shown[0], {type(widget).__name__: widget for widget in made}

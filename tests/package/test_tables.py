@@ -6,8 +6,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from course_engine.sliders.pictures import Picture
 from course_utils import complete_rows, plots, show_table, write_table
-from course_utils.plots.sliders import Picture
 
 
 def test_complete_rows_counts_what_it_drops():

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.plots.sliders import Picture
+from course_engine.sliders.pictures import Picture
 
 from .. import lessons
 from ..publish.grids import grid

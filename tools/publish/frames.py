@@ -19,7 +19,8 @@ import numpy as np
 from nbformat import NotebookNode
 from PIL import Image
 
-from course_utils.plots import sliders
+from course_engine.sliders.controls import counts_steps, label, readout
+from course_engine.sliders.pictures import Picture
 from course_utils.plots.playgrounds import Playground
 
 from .. import lessons
@@ -103,7 +104,7 @@ def _draw_all(path: Path, folder: Path) -> None:
 
 def _draw_slider(slider: Slider, folder: Path) -> dict[str, Any]:
     """Write 0.png, 1.png and so on, with the last control changing fastest."""
-    picture, values, start = sliders.Picture(slider.draw), grid(slider.controls), slider.start()
+    picture, values, start = Picture(slider.draw), grid(slider.controls), slider.start()
     for settings in [start, *slider.extremes()]:  # so that the layout has room for the widest
         picture.image(settings)
     for number, chosen in enumerate(itertools.product(*values.values())):
@@ -116,11 +117,11 @@ def _draw_slider(slider: Slider, folder: Path) -> dict[str, Any]:
         _few_colours(image).save(folder / f"{number}.png")
     controls = [
         {
-            "label": sliders.label(name),
-            "readouts": [sliders.readout(control, value) for value in values[name]],
+            "label": label(name),
+            "readouts": [readout(control, value) for value in values[name]],
             "start": values[name].index(start[name]),
             "menu": isinstance(control, list),
-            "plays": sliders.counts_steps(name, control),
+            "plays": counts_steps(name, control),
         }
         for name, control in slider.controls.items()
     ]

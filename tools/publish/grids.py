@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
+from course_engine.sliders.controls import Control
 from course_utils.plots.figures import Limits
-from course_utils.plots.sliders import Control
 
 # The frames for a slider with one control, two, and more. They bound the build's time.
 MOST_FRAMES = [125, 400, 650]

@@ -13,9 +13,9 @@ from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 
+from course_engine.sliders.controls import Control
 from course_utils import plots
 from course_utils.plots.playgrounds import Playground
-from course_utils.plots.sliders import Control
 
 from .. import lessons
 from .plotted import Summary, summarise

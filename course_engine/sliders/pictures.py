@@ -17,8 +17,8 @@ from PIL import Image
 
 from course_engine.arrays import Array
 
-from .canvas import add_legend, labelled_series
 from .layers import Layer, Layers, describe, describe_axis
+from .legends import add_legend, labelled_series
 
 SLACK = 3  # pixels by which a label may outgrow its room: the layout pads it by four
 

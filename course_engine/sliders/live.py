@@ -1,6 +1,5 @@
 """Sliders that also store a still picture, so that a lesson reads without a kernel."""
 
-import re
 import textwrap
 from collections.abc import Callable
 from typing import Any
@@ -10,22 +9,15 @@ from IPython.display import display
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 
+from .controls import Control, counts_steps, decimals, is_whole, label, readout
 from .pictures import Picture, as_png
-from .theme import BLACK
-
-# (lowest, highest, step, start) for a slider, or a list of choices that starts at the first.
-Control = tuple[float, float, float, float] | list[Any]
 
 STEP_MILLISECONDS = 400  # when playing
+INK = "#222222"
 
 
-def slider(draw: Callable[..., object], **controls: Control) -> None:
-    """Show the figure made by `draw`, with a control for each of its arguments.
-
-    A control is (lowest, highest, step, start), or a list of choices that starts at the first.
-    A whole-number control whose name ends in step, iteration, epoch, sweep or a plural of these
-    gets a play button. `draw` starts its own figure, and does not call `show`.
-    """
+def show_sliders(draw: Callable[..., object], controls: dict[str, Control]) -> None:
+    """Display the controls above the picture that `draw` makes of their values."""
     inputs = {name: _widget(name, control) for name, control in controls.items()}
     picture = Picture(draw)
 
@@ -59,36 +51,15 @@ def slider(draw: Callable[..., object], **controls: Control) -> None:
     )
 
 
-def label(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def readout(control: Control, value: Any) -> str:
-    """A control's value as the reader sees it."""
-    return str(value) if isinstance(control, list) else f"{value:.{_decimals(control[2])}f}"
-
-
-def counts_steps(name: str, control: Control) -> bool:
-    return _whole(control) and bool(re.search(r"(^|_)(step|iteration|epoch|sweep)s?$", name))
-
-
-def _whole(control: Control) -> bool:
-    return not isinstance(control, list) and all(isinstance(number, int) for number in control)
-
-
-def _decimals(step: float) -> int:
-    return len(f"{step:f}".rstrip("0").partition(".")[2])
-
-
 def _widget(name: str, control: Control) -> widgets.ValueWidget:
     look: dict[str, Any] = {"description": label(name), "style": {"description_width": "initial"}}
     if isinstance(control, list):
         return widgets.Dropdown(options=control, **look)
     low, high, step, start = control
     look.update(min=low, max=high, step=step, layout={"width": "24em"})
-    if _whole(control):
+    if is_whole(control):
         return widgets.IntSlider(start, **look)
-    return widgets.FloatSlider(start, readout_format=f".{_decimals(step)}f", **look)
+    return widgets.FloatSlider(start, readout_format=f".{decimals(step)}f", **look)
 
 
 def _play_button(steps: widgets.IntSlider) -> widgets.Play:
@@ -109,5 +80,5 @@ def _captioned(picture: Image.Image, settings: list[str]) -> Image.Image:
     page.paste(picture, (0, height))
     font = ImageFont.truetype(findfont("DejaVu Sans"), 18)
     for row, line in enumerate(lines):
-        ImageDraw.Draw(page).text((page.width / 2, 2 + 24 * row), line, BLACK, font, anchor="ma")
+        ImageDraw.Draw(page).text((page.width / 2, 2 + 24 * row), line, INK, font, anchor="ma")
     return page

@@ -1,0 +1,24 @@
+"""One legend for a whole figure."""
+
+from typing import Any
+
+from matplotlib.figure import Figure
+
+
+def labelled_series(figure: Figure) -> dict[str, Any]:
+    """What is drawn with a label, leaving out the axes that have a legend of their own."""
+    series: dict[str, Any] = {}
+    for ax in figure.axes:
+        if ax.get_legend() is None:
+            handles, labels = ax.get_legend_handles_labels()
+            series.update(zip(labels, handles))
+    return series
+
+
+def add_legend(figure: Figure) -> None:
+    """Gather the labelled series into one legend under the axes, where it hides no data."""
+    series = labelled_series(figure)
+    if series and not figure.legends:
+        fitting = int(9 * figure.get_figwidth()) // (max(map(len, series)) + 7)
+        columns = max(1, min(len(series), fitting))
+        figure.legend(series.values(), series.keys(), loc="outside lower center", ncols=columns)
