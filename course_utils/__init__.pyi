@@ -27,6 +27,8 @@ from .datasets import load_titanic as load_titanic
 from .datasets import load_wells as load_wells
 from .exercises import exercise as exercise
 from .exercises import practice as practice
+from .exercises import review as review
+from .exercises import show_progress as show_progress
 from .exercises.labs import task as task
 from .fitting.encoding import Encoder as Encoder
 from .logistic import gradient as gradient
@@ -50,5 +52,3 @@ from .optimize import lbfgs as lbfgs
 from .optimize import newton as newton
 from .optimize import wolfe_line_search as wolfe_line_search
 from .report import Report as Report
-from .study.progress import show_progress as show_progress
-from .study.review import review as review

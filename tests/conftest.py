@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw
 from tools import lessons
 from tools.verify.replay import replay
 

@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from course_utils.exercises import marking, patience
+from course_engine.checking import patience
+from course_utils.exercises import marking
 from course_utils.exercises.marking import Feedback, require_function, require_number
 from tools import lessons
 

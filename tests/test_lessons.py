@@ -8,10 +8,9 @@ import symtable
 import numpy as np
 import pytest
 
+from course_engine.checking.coding import Coding
 from course_engine.sliders.pictures import Picture
-from course_utils.exercises import exercise, lesson_exercises, lesson_practice
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw, exercise, lesson_exercises, lesson_practice
 from tools import lessons
 from tools.verify import plotted, prose
 
@@ -128,7 +127,7 @@ def test_solutions_pass_when_pasted_into_the_lesson(path, replayed):
 
 def test_answers_pass_and_each_mistake_gets_its_own_diagnosis(path):
     for task in lesson_exercises(lessons.key(path)):
-        assert task.hint_text() and task.explanation.strip() and task.mistakes, task.id
+        assert all(task.hint_texts()) and task.explanation.strip() and task.mistakes, task.id
         assert task.grade(task.answer).status == "correct", task.id
         for diagnosis, mistake in task.mistakes.items():
             status, detail = task.grade(mistake)
@@ -156,7 +155,9 @@ def test_practice_comes_with_fresh_numbers_and_diagnoses(path):
         assert len({problem.prompt for problem in problems}) >= 20, id
         assert len({problem.answer for problem in problems}) >= 10, id
         for problem in problems:
-            assert problem.hint_text() and problem.explanation and len(problem.mistakes) >= 2, id
+            assert (
+                all(problem.hint_texts()) and problem.explanation and len(problem.mistakes) >= 2
+            ), id
             assert problem.grade(float(f"{problem.answer:.3g}")).status == "correct", id
             for diagnosis, wrong in problem.mistakes.items():
                 assert problem.grade(wrong) == ("not yet", diagnosis), id

@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from course_utils.study.notebooks import COURSE_METADATA
+from course_engine.study.notebooks import COURSE_METADATA
 
 from . import lessons
 from .verify import plotted

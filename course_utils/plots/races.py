@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from course_engine.arrays import Array
+from course_engine.checking.patience import Endless, within_limit
 
-from ..exercises.patience import Endless, within_limit
 from ..optimize import bfgs, bfgs_update, gradient_descent, newton
 from .surfaces import Surface
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from course_engine.arrays import Array
+from course_engine.checking.compare import real_numbers
 from course_utils.exercises.capstone_college import (
     IDENTIFIER,
     LEAK,
@@ -18,7 +19,6 @@ from course_utils.exercises.capstone_college import (
     past_enrolments,
     true_parts,
 )
-from course_utils.exercises.compare import real_numbers
 from course_utils.logistic import logit
 
 Recipe = Callable[[pd.DataFrame, Array, pd.DataFrame], Any]

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from course_engine.arrays import Array
+from course_engine.checking.source import plain_source
 from course_utils import logistic
-from course_utils.exercises.open_ended import plain_source
 from course_utils.optimize import wolfe_line_search
 from course_utils.optimize.bfgs import bfgs_update
 

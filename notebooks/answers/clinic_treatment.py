@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.exercises.base import NOT_ATTEMPTED, Verdict
+from course_engine.checking.compare import describe, same
+from course_engine.checking.errors import explain
+from course_engine.checking.exercise import NOT_ATTEMPTED, Exercise, Verdict
+from course_engine.checking.patience import Endless, within_limit
+from course_engine.checking.question import Question
+from course_engine.checking.source import plain_source
 from course_utils.exercises.clinic_fits import MOST_STEPS, Fit, Trace
 from course_utils.exercises.clinic_patients import patient
 from course_utils.exercises.clinic_signs import DIAGNOSES, collinearity, separation
-from course_utils.exercises.compare import describe, same, usual_suspect
-from course_utils.exercises.open_ended import Hinted, explain_error, plain_source
-from course_utils.exercises.patience import Endless, within_limit
-from course_utils.exercises.question import Question
 from course_utils.logistic import gradient, log_loss
 
 ALLOWANCE = 0.012  # how far a repair's held-out loss may be above the worked repair's
@@ -41,19 +42,15 @@ CANCELLING = "Two large weights still cancel each other."
 WEAKENED = "The trace is healthy, but the cure has cost too much."
 
 
-@dataclass(kw_only=True, repr=False)
-class Diagnosis(Hinted, Question):
+def diagnosis(id: str, name: str, answer: str, hints: list[str], explanation: str) -> Question:
     """A multiple-choice question whose replies are read from the patient's trace."""
-
-
-def diagnosis(id: str, name: str, answer: str, hints: list[str], explanation: str) -> Diagnosis:
     trace = patient(name).run()
     replies: dict[str, str | float] = {}
     for letter, against in DIAGNOSES.items():
         if letter != answer:
             replies[f"Not ({letter}). {against(trace)}"] = letter
     clue, *stronger = hints
-    return Diagnosis(
+    return Question(
         id=id,
         answer=answer,
         mistakes=replies,
@@ -64,7 +61,7 @@ def diagnosis(id: str, name: str, answer: str, hints: list[str], explanation: st
 
 
 @dataclass(kw_only=True, repr=False)
-class Treatment(Hinted):
+class Treatment(Exercise):
     """`cure` takes the patient and returns it repaired. `slips` are cures that do not work."""
 
     name: str
@@ -107,7 +104,7 @@ class Treatment(Hinted):
         except Endless:
             return Verdict("not yet", "The run never ended. Does every loop have a way out?")
         except (Exception, SystemExit) as error:
-            return Verdict("not yet", f"The run stopped with {explain_error(error)}")
+            return Verdict("not yet", f"The run stopped with {explain(error)}")
 
     def _examine(self, fit: Fit) -> Verdict:
         with np.errstate(all="ignore"):
@@ -155,7 +152,7 @@ def _faulty_part(fit: Fit) -> str:
             given = f"With w = {w}, X = {X.tolist()} and y = {y.tolist()},"
             lines = [fault, given, describe("expected ", expected), describe("but got  ", got)]
             capped = fault == UNSAFE_LOSS and np.all(got < expected)
-            advice = CLIPPED if capped else usual_suspect(got, expected, (y,))
+            advice = CLIPPED if capped else ""
             return "\n".join([*lines, advice]).strip()
     x = np.array([1.0])
     alpha = fit.search(lambda x: x @ x, lambda x: 2 * x, x, -10 * x, 1e-4, 0.9)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.labs.probe import Probe
-from course_utils.exercises.labs.tasks import Task
+from course_engine.checking.labs.probe import Probe
+from course_engine.checking.labs.task import Task
 from course_utils.exercises.mylogit_advice import ONE_NUMBER, advising
 from course_utils.exercises.mylogit_surfaces import (
     EIGHT_ROWS,

@@ -3,8 +3,8 @@
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.labs.probe import Probe, close, show
-from course_utils.exercises.labs.tasks import Task
+from course_engine.checking.labs.probe import Probe, close, show
+from course_engine.checking.labs.task import Task
 from course_utils.exercises.mylogit_advice import advising, for_minimiser
 from course_utils.exercises.mylogit_surfaces import (
     EIGHT_ROWS,
@@ -64,7 +64,6 @@ TASKS = [
     Task(
         name="gradient_descent",
         examine=examine_gradient_descent,
-        endless="Count the steps, and leave the loop after max_iter of them.",
         hints=[
             """Work through the table above by hand, and notice the order in which you do things.
             Which comes first, the test or the step? When does a point go into the path?""",

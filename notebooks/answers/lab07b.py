@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.labs.probe import NotYet, Probe, show
-from course_utils.exercises.labs.tasks import Task
+from course_engine.checking.labs.probe import NotYet, Probe, show
+from course_engine.checking.labs.task import Task
 from course_utils.exercises.mylogit_advice import GAVE_UP, advising, for_minimiser
 from course_utils.exercises.mylogit_surfaces import (
     COSH,
@@ -319,7 +319,6 @@ TASKS = [
     Task(
         name="backtracking",
         examine=examine_backtracking,
-        endless="Does alpha shrink on every turn, and is the trial point recomputed from it?",
         hints=[
             """Two numbers describe the start, and never change during the search: the value
             there, and the slope along `direction`. Compute them before the loop.""",
@@ -339,7 +338,6 @@ TASKS = [
     Task(
         name="newton",
         examine=examine_newton,
-        endless="Count the steps, and leave the loop after max_iter of them.",
         hints=[
             """Start from your `gradient_descent`. The path and the two ways of stopping are the
             same. Only the step differs: it has a direction, and then a length.""",
@@ -357,10 +355,6 @@ TASKS = [
     Task(
         name="wolfe_search",
         examine=examine_wolfe_search,
-        endless=(
-            "A trial above the ceiling is too long, whatever its slope. Check which end of the "
-            "bracket each verdict moves, and that both slopes are taken along `direction`."
-        ),
         hints=[
             """Every trial is too short, too long or acceptable. Write down, from lesson 07, the
             test for each. Then ask what you need to remember between trials. It is only two

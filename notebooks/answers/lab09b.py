@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.labs.probe import NotYet, Probe, close, show
-from course_utils.exercises.labs.tasks import Task
+from course_engine.checking.labs.probe import NotYet, Probe, close, show
+from course_engine.checking.labs.task import Task
 from course_utils.exercises.mylogit_advice import (
     GAVE_UP,
     NEEDS_DATA,
@@ -349,7 +349,6 @@ TASKS = [
     Task(
         name="bfgs",
         examine=examine_bfgs,
-        endless="Count the steps, and check that the search is given a downhill direction.",
         hints=[
             """Start from your `newton`. Two things change: where the direction comes from, and
             what you do after the step. What must be carried from one turn to the next?""",
@@ -367,7 +366,6 @@ TASKS = [
     Task(
         name="LogisticRegression",
         examine=examine_model,
-        endless="Is the gradient that you give the minimiser really the gradient of your f?",
         hints=[
             """`fit` does no mathematics of its own. It builds a design matrix, defines two
             functions of `w` alone, hands them to your `bfgs`, and unpacks the last row of the

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from course_engine.arrays import Array
+from course_engine.checking.labs.probe import Probe, show
+from course_engine.checking.labs.task import Task
 from course_utils.exercises.lab09b import LONG_SECONDS, best_weights, fitted, method, small_tables
-from course_utils.exercises.labs.probe import Probe, show
-from course_utils.exercises.labs.tasks import Task
 from course_utils.exercises.mylogit_advice import advising
 from course_utils.exercises.mylogit_surfaces import loss, titanic, vector, with_ones
 

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from course_engine.arrays import Array
+from course_engine.checking.errors import explain
+from course_engine.checking.exercise import CORRECT, NOT_ATTEMPTED, Exercise, Verdict
+from course_engine.checking.patience import Endless, within_limit
+from course_engine.checking.source import plain_source
 from course_utils.checks import whole_number
-from course_utils.exercises.base import CORRECT, NOT_ATTEMPTED, Verdict
 from course_utils.exercises.capstone_college import IDENTIFIER, LEAK, TARGET, past_enrolments
 from course_utils.exercises.capstone_scoring import Recipe, Score, Unusable, next_term, score
-from course_utils.exercises.open_ended import Hinted, explain_error, plain_source
-from course_utils.exercises.patience import Endless, within_limit
 from course_utils.model import LogisticRegression
 
 __all__ = ["EXERCISES", "latest_recipe", "next_term", "past_enrolments"]
@@ -60,7 +61,7 @@ KEPT = {
 
 
 @dataclass(kw_only=True, repr=False)
-class LeaveOut(Hinted):
+class LeaveOut(Exercise):
     answer: list[str]
     mistakes: dict[str, list[str]]
 
@@ -82,7 +83,7 @@ class LeaveOut(Hinted):
 
 
 @dataclass(kw_only=True, repr=False)
-class Submission(Hinted):
+class Submission(Exercise):
     """A recipe, which must close `mark` of the gap. Only the `watched` omissions are mentioned."""
 
     answer: Recipe
@@ -95,7 +96,7 @@ class Submission(Hinted):
     def check(self, answer: Any, seed: int = 0) -> None:
         """Fit the recipe to the past enrolments of this seed, and score it on later ones."""
         seeded = replace(self, seed=whole_number(seed, "seed", least=0), remember=True)
-        Hinted.check(seeded, answer)
+        Exercise.check(seeded, answer)
 
     def answer_text(self) -> str:
         return f"```python\n{plain_source(self.answer)}\n```"
@@ -114,7 +115,7 @@ class Submission(Hinted):
         except Endless:
             return Verdict("not yet", "Your recipe ran for a minute, so the check stopped it.")
         except (Exception, SystemExit) as error:
-            return Verdict("not yet", f"Your recipe stopped with {explain_error(error)}")
+            return Verdict("not yet", f"Your recipe stopped with {explain(error)}")
         if self.remember:
             _scored[:] = [answer]
         passed = result.share >= self.mark and not result.faults

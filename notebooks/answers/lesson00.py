@@ -1,6 +1,6 @@
 """The start page's check of the prerequisites."""
 
-from course_utils.exercises.question import Question
+from course_engine.checking.question import Question
 
 EXERCISES = [
     Question(

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Question
 
 
 def row_shares(table: Array) -> Array:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 from course_utils.logistic import logit, sigmoid
 
 

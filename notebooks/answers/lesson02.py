@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.compare import real_numbers, same, usual_suspect
-from course_utils.exercises.question import Problem, Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.compare import real_numbers, same
+from course_engine.checking.question import Problem, Question
 from course_utils.logistic import sigmoid
 
 
@@ -46,7 +46,7 @@ def _watching_for_a_ceiling(loss: Callable[..., Any], advice: str) -> Callable[.
         lowest = 0 if expected > 20 else 0.98 * expected
         if got is not None and got.ndim == 0 and lowest < got < expected:
             return f"That is too low. An epsilon or a clip puts a ceiling on the loss. {advice}"
-        return usual_suspect(result, expected, case) or "Work out one row's loss by hand."
+        return "Work out one row's loss by hand."
 
     return judge
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 from course_utils.optimize.line_search import Trial
 
 Curve = Callable[[float], float]
@@ -278,14 +278,6 @@ EXERCISES = [
         id="7.5",
         answer=weak_wolfe_step,
         judge=_weak_wolfe_complaint,
-        endless=(
-            "Is your search going round in circles? Remember the longest too-short step and the "
-            "shortest too-long one, and make each new trial between them."
-        ),
-        no_result=(
-            "Did your loop run out of trials before any step passed? Keep a bracket, and accept "
-            "any uphill slope under the ceiling. Then check that the step is returned."
-        ),
         cases=[
             (*_parabola(0.1), 0.1, 0.5),
             (*_parabola(700), 0.1, 0.5),

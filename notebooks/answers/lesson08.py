@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.base import CORRECT, Verdict
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.exercise import CORRECT, Verdict
+from course_engine.checking.question import Problem, Question
 
 Product = Callable[[Array], Array]
 

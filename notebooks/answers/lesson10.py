@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 
 
 def lowest_cost(y: Array, p: Array, cost_fp: float, cost_fn: float) -> float:

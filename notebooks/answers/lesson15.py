@@ -3,8 +3,8 @@
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 from course_utils.logistic import gradient, hessian, sigmoid
 
 
@@ -113,7 +113,6 @@ EXERCISES = [
                 lambda w, X, y, size: len(y) * gradient(w, X, y)
             ),
         },
-        endless="Does `start` move on by `size` at every turn, and stop at or past the last row?",
         clue="Take 3 rows in blocks of 2. What share of the answer does each row get?",
         explanation=r"""
             A mean of means is the overall mean only if the blocks are of equal size. With 3 rows

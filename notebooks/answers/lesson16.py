@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from course_engine.arrays import Array
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.compare import same
-from course_utils.exercises.question import Problem, Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.compare import same
+from course_engine.checking.question import Problem, Question
 
 
 def merge_rare(column: pd.Series, fewest: int) -> pd.Series:

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import stats
 
 from course_engine.arrays import Array
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 from course_utils import LogisticRegression, sigmoid
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
 
 
 def nested_p_value(dev_smaller: float, m_smaller: int, dev_larger: float, m_larger: int) -> float:

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 from course_utils.logistic import sigmoid
 
 
@@ -119,7 +119,6 @@ EXERCISES = [
         cases=[*_OVERLAPPING, _line([0, 0, 0, 0, 0, 1, 1, 1])],
         judge=_judge_firth,
         mistakes={diagnosis: partial(_firth_slip, slip=slip) for slip, diagnosis in _SLIPS.items()},
-        endless="Check the signs of the step and of the term in h. Is p updated on every turn?",
         clue=r"""
             On each turn compute $p$, then $\Sigma$, then the leverages, then the gradient.
             `np.sum(X @ cov * X, axis=1)` gives every $x_i^\top \Sigma x_i$ at once.

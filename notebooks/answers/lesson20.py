@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from course_engine.arrays import Array
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 from course_utils import sigmoid
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
 
 
 def for_population(p: Array, keep_ones: float, keep_zeros: float) -> Array:
@@ -165,7 +165,6 @@ EXERCISES = [
         forbidden=dict.fromkeys(
             ["LogisticRegression", "GLM"], "That is right, but a library did the fit. Write Newton."
         ),
-        endless="Does your Newton loop recompute p at every step? Give it a limit, too.",
         mistakes={
             diagnosis: partial(_reweighting_slip, slip=slip)
             for slip, diagnosis in {

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from course_engine.arrays import Array
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 from course_utils import gradient, sigmoid
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
 
 
 def soft(u: Array, a: float) -> Array:

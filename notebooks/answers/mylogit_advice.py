@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from course_utils.exercises.labs.probe import NotYet
+from course_engine.checking.labs.probe import NotYet
 
 GAVE_UP = r"raised RuntimeError"
 ONE_NUMBER = {

@@ -1,5 +1,6 @@
 """The functions on which the labs' searches and minimisers are tried, and what a path must do."""
 
+import csv
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from course_engine.arrays import Array
-from course_utils import load_titanic
-from course_utils.exercises.labs.probe import Probe, close, show
+from course_engine.checking.labs.probe import Probe, close, show
+from course_utils.locations import DATA
 
 
 @dataclass
@@ -69,9 +70,16 @@ def with_ones(X: Array) -> Array:
 
 def titanic() -> tuple[Array, Array]:
     """Lesson 09's raw columns, without the ones, and its labels."""
-    table = load_titanic()
-    features = ["pclass", "female", "age", "sibsp", "parch", "fare", "embarkC", "embarkQ"]
-    return table[features].to_numpy(float), table["survived"].to_numpy(float)
+    with (DATA / "titanic.csv").open(encoding="utf-8") as file:  # as load_titanic, with no pandas
+        rows = [
+            row for row in csv.DictReader(file) if row["age"] and row["fare"] and row["embarked"]
+        ]
+    X = [
+        [row["pclass"], row["sex"] == "female", row["age"], row["sibsp"], row["parch"], row["fare"]]
+        + [row["embarked"] == port for port in "CQ"]
+        for row in rows
+    ]
+    return np.array(X, dtype=object).astype(float), vector(*(int(row["survived"]) for row in rows))
 
 
 PARABOLA = curve("x[0]**2", lambda x: x**2, lambda x: 2 * x, lambda x: 2 + 0 * x)

@@ -27,8 +27,8 @@ def test_the_installed_lessons_run(source, tmp_path):
     copies = sorted((tmp_path / "work").glob("*.ipynb"))
     assert [path.name for path in copies] == [path.name for path in LESSONS]
     assert (tmp_path / "work" / "mylogit.py").is_file()
-    study = next((tmp_path / "env").rglob("course_utils/study"))
-    assert (study / "first_release.json").is_file() and list(study.rglob("resume.js"))
+    for file in ("course_utils/first_release.json", "course_utils/__init__.pyi", "resume.js"):
+        assert list((tmp_path / "env").rglob(file))
     call(scripts / "logistic-course", "work", "--progress")
     assert not list((tmp_path / "env").rglob("hw1.ipynb"))
     # The last commit installs the same files as the wheel, so a sample of it is enough.

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from course_engine.checking.question import Question
 from course_utils.exercises import lesson_exercises, lesson_practice
 from course_utils.exercises.labs import lab_tasks
-from course_utils.exercises.question import Question
 from tools import lessons
 from tools.lessons import LESSONS, ROOT
 from tools.publish import assets, frames

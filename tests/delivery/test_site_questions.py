@@ -3,9 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from course_utils.exercises import lesson_exercises, lesson_practice
-from course_utils.exercises.drills import draw
-from course_utils.exercises.question import Question
+from course_engine.checking.question import Question
+from course_utils.exercises import draw, lesson_exercises, lesson_practice
 from tools import lessons
 from tools.publish.questions import form
 

@@ -5,14 +5,16 @@ from importlib import import_module
 
 import pytest
 
-from course_utils.exercises.labs import catalogue, source, worker
-from course_utils.exercises.labs.loading import run_file
+from course_engine.checking.labs.judge import Judge
+from course_engine.checking.labs.loading import run_file
+from course_engine.checking.source import without_annotations
+from course_utils.course import COURSE
 
 
 @pytest.fixture(scope="session")
 def worked():
     """The text of a right mylogit.py."""
-    return source.without_annotations(inspect.getsource(import_module(catalogue.WORKED)))
+    return without_annotations(inspect.getsource(import_module(COURSE.worked)))
 
 
 class NoLog:
@@ -26,11 +28,11 @@ class NoLog:
 @pytest.fixture
 def judge(tmp_path, monkeypatch):
     """judge(text)(name) is a task's verdict, reached in this process for speed."""
-    monkeypatch.syspath_prepend(tmp_path)  # so that run_file leaves sys.path as it was
+    monkeypatch.syspath_prepend(tmp_path)  # for the learner's own modules
 
     def load(text):
         path = tmp_path / "mylogit.py"
         path.write_text(text, encoding="utf-8")
-        return worker.Judge(run_file(path), ast.parse(text), NoLog()).verdict
+        return Judge(COURSE, run_file(path), ast.parse(text), NoLog()).verdict
 
     return load

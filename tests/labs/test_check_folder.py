@@ -4,8 +4,10 @@ import re
 
 import pytest
 
-from course_utils.exercises.labs import check_folder, lab_tasks, task
-from course_utils.exercises.labs.catalogue import all_tasks
+from course_engine.checking.labs.checks import check_folder
+from course_engine.checking.labs.library import all_tasks
+from course_utils.course import COURSE
+from course_utils.exercises.labs import lab_tasks, task
 
 ORDER = """sigmoid log_loss gradient hessian numerical_gradient gradient_descent backtracking newton
 wolfe_search bfgs_update bfgs LogisticRegression standard_errors stratified_folds roc_auc"""
@@ -15,7 +17,7 @@ wolfe_search bfgs_update bfgs LogisticRegression standard_errors stratified_fold
 def check(tmp_path, capsys):
     def run(text, encoding="utf-8"):
         (tmp_path / "mylogit.py").write_text(text, encoding=encoding)
-        code, printed = check_folder(tmp_path), capsys.readouterr().out
+        code, printed = check_folder(COURSE, tmp_path), capsys.readouterr().out
         statuses = dict(re.findall(r"(?m)^(\w+): (.+)$", printed))
         assert list(statuses) == ORDER.split()
         assert code == (set(statuses.values()) != {"passed"})
@@ -74,7 +76,7 @@ def test_trouble_outside_any_task_is_explained_once(check, worked, last_line, en
 
 
 def test_a_missing_file_is_named(tmp_path, capsys):
-    assert check_folder(tmp_path) == 1
+    assert check_folder(COURSE, tmp_path) == 1
     assert "There is no mylogit.py" in capsys.readouterr().out
 
 
@@ -94,8 +96,8 @@ def test_the_catalogue():
 
 def test_hints_grow_stronger_and_then_stay(monkeypatch):
     shown = []
-    monkeypatch.setattr("course_utils.exercises.labs.tasks.show_markdown", shown.append)
-    for each in all_tasks().values():
+    monkeypatch.setattr("course_engine.checking.checkable.show_markdown", shown.append)
+    for each in map(task, all_tasks(COURSE)):
         monkeypatch.setattr(each, "_hints_shown", 0)
         for hint in [*each.hint_texts(), each.hint_texts()[2]]:
             each.hint()

@@ -10,11 +10,12 @@ import pytest
 import sympy as sp
 from nbclient import NotebookClient
 
+from course_engine.checking.labs.library import all_tasks
+from course_engine.checking.labs.saving import save_source
+from course_engine.checking.labs.source import is_stub
+from course_engine.checking.labs.verdict import Verdict
+from course_utils.course import COURSE
 from course_utils.exercises.labs import lab_tasks, my_code, task
-from course_utils.exercises.labs.catalogue import LABS, all_tasks
-from course_utils.exercises.labs.saving import save_source
-from course_utils.exercises.labs.source import is_stub
-from course_utils.exercises.labs.verdict import Verdict
 from course_utils.locations import NOTEBOOKS
 from tools import lessons
 from tools.verify.replay import replay
@@ -33,7 +34,7 @@ def signatures(text):
     return {(node.name, ast.unparse(node.args)) for node in functions}
 
 
-@pytest.mark.parametrize("key", LABS)
+@pytest.mark.parametrize("key", COURSE.labs)
 def test_each_task_has_a_cell_with_the_starters_stub(key):
     starter = signatures((NOTEBOOKS / "mylogit.py").read_text(encoding="utf-8"))
     assert list(task_cells(key)) == lab_tasks(key)
@@ -44,10 +45,10 @@ def test_each_task_has_a_cell_with_the_starters_stub(key):
 
 
 def test_the_solutions_saved_from_cells_make_a_right_file(tmp_path, judge):
-    for each in all_tasks().values():
-        save_source(each.solution_source(), tmp_path)
+    for each in map(task, all_tasks(COURSE)):
+        save_source(COURSE, each.solution_source(), tmp_path)
     verdict = judge((tmp_path / "mylogit.py").read_text(encoding="utf-8"))
-    assert {verdict(name)[:2] for name in all_tasks()} == {("passed", "")}
+    assert {verdict(name)[:2] for name in all_tasks(COURSE)} == {("passed", "")}
 
 
 def test_a_real_kernel_saves_a_cell_and_says_whose_code_runs(tmp_path):
@@ -73,13 +74,14 @@ def test_a_class_is_the_learners_only_if_the_method_passes_too(tmp_path, monkeyp
     assert my_code("standard_errors").LogisticRegression.__module__.endswith("worked")
 
 
-@pytest.mark.parametrize("key", LABS)
+@pytest.mark.parametrize("key", COURSE.labs)
 def test_the_finale_runs_on_a_learners_lists_and_loops(key, monkeypatch):
     right = Path(__file__).parent / "right" / "loops.py"  # test_verdicts.py shows that it passes
     passed = Verdict("passed", works=True)
     monkeypatch.setattr("sys.path", list(sys.path))
     monkeypatch.setattr(
-        "course_utils.exercises.labs.loading.grade", lambda _, names: dict.fromkeys(names, passed)
+        "course_engine.checking.labs.loading.grade",
+        lambda _, __, names: dict.fromkeys(names, passed),
     )
     bring = f"import shutil; shutil.copy({str(right)!r}, 'mylogit.py')\n"
 

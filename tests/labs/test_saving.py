@@ -2,8 +2,9 @@
 
 import pytest
 
-from course_utils.exercises.labs.loading import run_file
-from course_utils.exercises.labs.saving import HISTORY, save_source
+from course_engine.checking.labs.loading import run_file
+from course_engine.checking.labs.saving import HISTORY, save_source
+from course_utils.course import COURSE
 from course_utils.locations import NOTEBOOKS
 
 STARTER = (NOTEBOOKS / "mylogit.py").read_text(encoding="utf-8")
@@ -17,7 +18,7 @@ def file(tmp_path, monkeypatch):
 
 
 def save(cell, file):
-    return " ".join(save_source(cell, file.parent))
+    return " ".join(save_source(COURSE, cell, file.parent))
 
 
 def test_stubs_write_nothing(file):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from course_utils.exercises.labs.catalogue import all_tasks
+from course_engine.checking.labs.library import all_tasks
+from course_utils.course import COURSE
 from course_utils.locations import NOTEBOOKS
 
 RIGHT = sorted((Path(__file__).parent / "right").glob("*.py"))
@@ -21,12 +22,14 @@ def edited(text, name, old, new):
 @pytest.mark.parametrize("path", RIGHT, ids=lambda path: path.stem)
 def test_right_files_of_other_designs_pass(judge, path):
     verdict = judge(path.read_text(encoding="utf-8"))
-    assert {name: verdict(name) for name in all_tasks() if verdict(name).status != "passed"} == {}
+    assert {
+        name: verdict(name) for name in all_tasks(COURSE) if verdict(name).status != "passed"
+    } == {}
 
 
 def test_the_starter_is_not_attempted(judge):
     verdict = judge(STARTER)
-    assert {verdict(name)[:2] for name in all_tasks()} == {("not attempted", "")}
+    assert {verdict(name)[:2] for name in all_tasks(COURSE)} == {("not attempted", "")}
 
 
 SIGMOID = "np.where(z >= 0, 1 / (1 + small), small / (1 + small))"
@@ -146,7 +149,7 @@ def test_a_slip_is_diagnosed(judge, worked, name, old, new, diagnosis):
 
 def test_only_the_tasks_that_call_a_faulty_one_wait(judge, worked):
     verdict = judge(edited(worked, "sigmoid", "z >= 0", "z < 0"))
-    statuses = {name: verdict(name).status for name in all_tasks()}
+    statuses = {name: verdict(name).status for name in all_tasks(COURSE)}
     waiting = ["gradient", "hessian", "LogisticRegression", "standard_errors"]
     unpassed = {name: status for name, status in statuses.items() if status != "passed"}
     assert unpassed == {"sigmoid": "not yet", **dict.fromkeys(waiting, "waiting")}

@@ -5,10 +5,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from course_engine.checking import drills, patience
+from course_engine.checking.coding import Coding
+from course_engine.checking.question import Problem, Question
 from course_utils import exercise, practice
-from course_utils.exercises import drills, patience
-from course_utils.exercises.coding import Coding
-from course_utils.exercises.question import Problem, Question
 
 
 def column_means(X):
@@ -158,7 +158,7 @@ def doubled(rng):
 
 
 def test_practice_is_fresh_unless_it_is_the_example_or_seeded(monkeypatch, capsys):
-    monkeypatch.setattr(drills, "lesson_practice", lambda lesson: {"98.doubled": doubled})
+    monkeypatch.setattr(drills, "lesson_practice", lambda _, lesson: {"98.doubled": doubled})
     examples = []
     for _ in range(2):
         drills._asked.clear()

@@ -6,11 +6,12 @@ import sys
 
 import pytest
 
+from course_engine.record import read_record, record
+from course_engine.study.place import Place, last_place, mark_place
+from course_engine.study.server import SaveHooks
 from course_utils import exercise
+from course_utils.course import COURSE
 from course_utils.launcher import main
-from course_utils.study.place import Place, last_place, mark_place
-from course_utils.study.record import read_record, record
-from course_utils.study.server import SaveHooks
 from tools.lessons import LESSONS, select
 
 FIRST, NINTH = select(["01", "09"])
@@ -88,17 +89,17 @@ def test_a_later_launch_opens_what_was_last_run_or_saved(folder, launch, capsys)
     for _ in range(2):
         assert f"--LabApp.default_url=/lab/tree/{NINTH.name}" in launch()
         assert "Run All Above" in capsys.readouterr().out
-        assert last_place(folder) == Place(NINTH.name, cell)
+        assert last_place(COURSE, folder) == Place(NINTH.name, cell)
 
     mark_place(folder, Place(FIRST.name, "897100d8"))
-    assert last_place(folder) == Place(FIRST.name, "897100d8")
+    assert last_place(COURSE, folder) == Place(FIRST.name, "897100d8")
     (folder / FIRST.name).write_text("damaged")
-    assert last_place(folder) == Place(NINTH.name, cell)
+    assert last_place(COURSE, folder) == Place(NINTH.name, cell)
 
 
 @pytest.mark.parametrize("text, place", [("old", NINTH), ("edited", FIRST)])
 def test_an_idle_tab_that_saves_itself_does_not_take_the_place(text, place, tmp_path):
-    hooks = SaveHooks(tmp_path)
+    hooks = SaveHooks(COURSE, tmp_path)
 
     def notebook(text):
         cells = [{"cell_type": "raw", "id": "a", "metadata": {}, "source": text}]
@@ -113,7 +114,7 @@ def test_an_idle_tab_that_saves_itself_does_not_take_the_place(text, place, tmp_
     for path in (tmp_path / ".course" / "place.json", tmp_path / NINTH.name):
         os.utime(path, (1, 1))  # long before that save
     hooks.after(model={"path": FIRST.name})
-    assert last_place(tmp_path).notebook == place.name
+    assert last_place(COURSE, tmp_path).notebook == place.name
 
 
 @pytest.mark.parametrize("lesson", ["9", "09", NINTH.name])

@@ -7,12 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from course_engine.record import RECORD, read_record, record
+from course_engine.study.kernel import advice
+from course_engine.study.merge import CHANGED, _note
+from course_engine.study.progress import progress_map
 from course_utils import exercise, review, show_progress
+from course_utils.course import COURSE
 from course_utils.exercises import lesson_practice
-from course_utils.study.kernel import advice
-from course_utils.study.merge import CHANGED, _note
-from course_utils.study.progress import progress_map
-from course_utils.study.record import RECORD, read_record, record
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def test_the_record_has_the_documented_format(folder, monkeypatch):
 def test_a_task_shows_its_latest_status_on_the_map(folder):
     for status, mark in [("passed", "✔"), ("borrowed", "↗"), ("not attempted", "○")]:
         record("sigmoid", status)
-        (row,) = (row for row in progress_map(folder).rows if "sigmoid" in row.statuses)
+        (row,) = (row for row in progress_map(COURSE, folder).rows if "sigmoid" in row.statuses)
         assert row.marks().startswith(mark) and row.done() == (status == "passed")
 
 
@@ -58,7 +59,9 @@ def test_checks_at_once_are_all_recorded(folder):
 @pytest.mark.parametrize("damage", ["", "{", "[]", '{"version": 1, "entries": 3}'])
 def test_a_damaged_record_is_set_aside(damage, folder, capsys):
     (folder / RECORD).write_text(damage)
-    assert "have done 0" in repr(progress_map(folder)) and "damaged" in capsys.readouterr().out
+    assert (
+        "have done 0" in repr(progress_map(COURSE, folder)) and "damaged" in capsys.readouterr().out
+    )
     exercise("1.3").check("b")
     assert read_record(folder)["1.3"].status == "correct"
     assert [path.read_text() for path in folder.glob(".course/*damaged*")] == [damage]

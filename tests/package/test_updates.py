@@ -8,18 +8,23 @@ import random
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import nbformat
 import pytest
 
-from course_utils.launcher import lay_out
-from course_utils.study import notebooks, updates
-from course_utils.study.editions import edition, first_release
-from course_utils.study.notebooks import WIDGET_VIEW, source
+from course_engine.study import launcher
+from course_engine.study.editions import edition, first_release
+from course_engine.study.notebooks import WIDGET_VIEW, source
+from course_utils.course import COURSE
 from tools.lessons import LESSONS, ROOT
 
 NAME = "01_toy.ipynb"
 FORMAT_1 = ROOT / "tests" / "compatibility" / "format1" / "lessons.zip"
+
+
+def lay_out(folder):
+    launcher.lay_out(COURSE, folder)
 
 
 def cell(text, prints=None, **metadata):
@@ -61,8 +66,7 @@ def contents(folder):
 def course(tmp_path, monkeypatch):
     """The installed lessons, in which a test writes each release."""
     (tmp_path / "course").mkdir()
-    for module in (notebooks, updates):
-        monkeypatch.setattr(module, "NOTEBOOKS", tmp_path / "course")
+    monkeypatch.setitem(globals(), "COURSE", replace(COURSE, notebooks=tmp_path / "course"))
     return tmp_path / "course"
 
 
@@ -266,7 +270,7 @@ def test_a_folder_from_the_first_release_takes_todays_course_around_its_answers(
     answers = {}
     for number, path in enumerate(sorted(folder.iterdir())):
         notebook = json.loads(path.read_bytes())
-        assert edition(notebook) == first_release()[path.name]
+        assert edition(notebook) == first_release(COURSE)[path.name]
         for each in notebook["cells"] if number % 2 else []:
             if ").check(" in source(each) or 'target = "sex"' in source(each):
                 old, each["source"] = source(each), f"{source(each)}  # mine"

@@ -10,8 +10,7 @@ from scipy.special import expit, log_expit
 from scipy.stats import bernoulli
 
 from course_utils import exercise, log_loss
-from course_utils.exercises import lesson_practice
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw, lesson_practice
 
 
 def logit(p):

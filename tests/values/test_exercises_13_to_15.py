@@ -11,8 +11,7 @@ from scipy.special import expit
 from scipy.stats import norm
 
 from course_utils import exercise, gradient, hessian
-from course_utils.exercises import lesson_practice
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw, lesson_practice
 
 
 def reweighted(sampled, old, new, spread=lambda tau: tau):
@@ -112,7 +111,7 @@ def test_a_likely_slip_is_named(id, answer, advice):
 
 
 def test_a_loop_that_never_moves_on_is_stopped(monkeypatch):
-    monkeypatch.setattr("course_utils.exercises.patience.SECONDS", 0.2)
+    monkeypatch.setattr("course_engine.checking.patience.SECONDS", 0.2)
     assert "move on by `size`" in exercise("15.2").grade(never_moves_on)[1]
 
 

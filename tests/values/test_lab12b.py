@@ -5,8 +5,9 @@ import pytest
 from scipy.optimize import approx_fprime
 from statsmodels.discrete.discrete_model import Logit
 
+from course_engine.checking import patience
 from course_utils import exercise, hessian, sigmoid, wolfe_line_search
-from course_utils.exercises import clinic_signs, clinic_treatment, lab12b, mylogit_worked, patience
+from course_utils.exercises import clinic_signs, clinic_treatment, lab12b, mylogit_worked
 from course_utils.exercises.clinic_fits import MOST_STEPS, TOLERANCE, standardised
 from course_utils.exercises.lab12b import DIAGNOSES, TREATMENTS, patient
 
@@ -168,10 +169,9 @@ def test_the_ward_round_runs_the_last_repair_that_passed(monkeypatch, tmp_path, 
 
 def test_hints_grow_stronger_and_stop_at_the_last(monkeypatch):
     shown, task = [], exercise("12b.9")
-    monkeypatch.setattr("course_utils.exercises.open_ended.show_markdown", shown.append)
-    monkeypatch.setattr(task, "_shown", 0)
+    monkeypatch.setattr("course_engine.checking.checkable.show_markdown", shown.append)
+    monkeypatch.setattr(task, "_hints_shown", 0)
     for _ in range(4):
         task.hint()
     hints = task.hint_texts()
     assert all(hint in text for hint, text in zip([*hints, hints[-1]], shown, strict=True))
-    assert all(hint in task.hint_text() for hint in hints)

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+from course_engine.checking.source import plain_source
 from course_utils import LogisticRegression, calibration_table, cross_entropy, exercise, plots
 from course_utils.exercises import lab16b, mylogit_worked
 from course_utils.exercises.capstone_college import new_enrolments, past_enrolments
 from course_utils.exercises.capstone_scoring import next_term, score
 from course_utils.exercises.lab16b import FAULTS, OMISSIONS, final_recipe, plain_recipe
-from course_utils.exercises.open_ended import plain_source
 
 FIRST, FINAL = exercise("16b.2"), exercise("16b.3")
 

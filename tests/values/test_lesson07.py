@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from course_engine.checking import patience
 from course_utils import exercise, newton, wolfe_line_search
-from course_utils.exercises import patience
 
 FIRST_TRIALS = np.geomspace(1e-6, 1e3, 14)
 CONSTANTS = [(1e-4, 0.9), (1e-4, 0.01), (0.4, 0.5)]

@@ -10,7 +10,7 @@ import statsmodels.api as sm
 from scipy.special import expit, logit
 
 from course_utils import exercise, load_penguins
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw
 from course_utils.exercises.lesson16 import merge_rare
 from tools import lessons
 from tools.verify.replay import replay

@@ -7,7 +7,7 @@ from scipy import optimize
 from scipy.special import expit, logit
 
 from course_utils import LogisticRegression, exercise
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw
 
 
 @pytest.fixture(scope="module")

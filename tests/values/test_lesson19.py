@@ -8,7 +8,7 @@ from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 
 from course_utils import exercise
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw
 
 
 @pytest.fixture(scope="module")

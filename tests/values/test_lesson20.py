@@ -11,7 +11,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.imputation.bayes_mi import MI, BayesGaussMI
 
 from course_utils import exercise
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw
 
 DROP, MEAN, ONCE, POOL = range(4)
 

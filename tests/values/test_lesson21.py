@@ -6,7 +6,7 @@ import pytest
 from scipy import optimize
 
 from course_utils import exercise, gradient, log_loss
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw
 
 WEIGHTS = {
     "worst radius": 2.1143,

@@ -8,8 +8,7 @@ from scipy.optimize import brentq
 from sklearn import metrics
 
 from course_utils import log_loss
-from course_utils.exercises import lesson_practice
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw, lesson_practice
 
 
 def auc(*numbers):

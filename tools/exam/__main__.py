@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from course_utils.exercises import lesson_practice
-from course_utils.exercises.drills import MOST_DRAWS, draw
-from course_utils.exercises.question import Problem
+from course_engine.checking.drills import MOST_DRAWS
+from course_engine.checking.question import Problem
+from course_utils.exercises import draw, lesson_practice
 
 from ..arguments import natural, positive
 from .paper import key, paper

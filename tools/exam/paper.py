@@ -6,7 +6,7 @@ from html import escape
 from latex2mathml.converter import convert
 from nbconvert.filters import markdown2html_mistune
 
-from course_utils.exercises.question import Problem
+from course_engine.checking.question import Problem
 
 from ..verify.prose import MATHS
 

@@ -9,11 +9,10 @@ import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from course_engine.checking.question import Question
 from course_utils import exercise
-from course_utils.exercises import lesson_practice
-from course_utils.exercises.drills import draw
+from course_utils.exercises import draw, lesson_practice
 from course_utils.exercises.labs import lab_tasks, task
-from course_utils.exercises.question import Question
 
 from .. import lessons
 from ..lessons import ROOT
@@ -152,7 +151,7 @@ def _practice(lesson: str) -> str:
             f'<div class="problem"{" hidden" if seed else ""}>',
             f"**Question {seed + 1} of {PROBLEMS}.** {problem.prompt_text()}",
             form(problem, f"Practice question {seed + 1}"),
-            _fold("Hint", problem.hint_text()) + _fold("Solution", problem.solution_text()),
+            _fold("Hint", problem.hint_texts()[0]) + _fold("Solution", problem.solution_text()),
             "</div>",
         ]
         problems.append("\n\n".join(parts))

@@ -9,8 +9,8 @@ import math
 from itertools import pairwise
 from typing import Any
 
-from course_utils.exercises.base import Verdict
-from course_utils.exercises.question import Question
+from course_engine.checking.exercise import Verdict
+from course_engine.checking.question import Question
 
 NEAR = 0.1  # the relative distance within which Question.grade says "That is close"
 

@@ -1,0 +1,56 @@
+"""Practice: questions that come with fresh numbers every time."""
+
+from collections import Counter
+
+import numpy as np
+
+from ..course import Course, notebook_key
+from .catalogue import lesson_practice
+from .question import Problem
+
+MOST_DRAWS = 200
+_asked: Counter[str] = Counter()  # how often each lesson has been practised in this kernel
+
+
+def draw(course: Course, id: str, rng: "np.random.Generator") -> Problem:
+    """One practice question, with numbers for which each slip gives an answer of its own."""
+    drill = lesson_practice(course, id.partition(".")[0])[id]
+    for _ in range(MOST_DRAWS):
+        problem = drill(rng)
+        if problem.tells_mistakes_apart():
+            problem.id = id
+            return problem
+    raise RuntimeError(f"The mistakes of {id} keep coinciding. Give it a wider range of numbers.")
+
+
+def practice(
+    course: Course, lesson: int | str, *, example_first: bool = False, seed: int | None = None
+) -> Problem:
+    """Show one of a lesson's practice questions. Call `check`, `hint` or `solution` on the result.
+
+    Parameters
+    ----------
+    lesson : int or str
+        The lesson's number. Its questions take turns, with fresh numbers each time.
+    example_first : bool
+        Make a kernel's first question the one that the lesson prints.
+    seed : int, optional
+        Gives the same question, with the same numbers, every time.
+
+    Examples
+    --------
+    >>> drill = practice(1)  # doctest: +ELLIPSIS
+    '**Practice, lesson 1.** ...'
+    >>> drill.check(...)
+    Practice: not attempted. For a nudge, run drill.hint().
+    """
+    key, ids = notebook_key(lesson), list(lesson_practice(course, lesson))
+    if not ids:
+        raise ValueError(f"There is no practice for lesson {lesson!r}. Give a number, such as 3.")
+    turn = _asked[key] if seed is None else seed
+    _asked[key] += 1
+    if example_first and turn == 0:
+        seed = 0
+    problem = draw(course, ids[turn % len(ids)], np.random.default_rng(seed))
+    problem.ask()
+    return problem

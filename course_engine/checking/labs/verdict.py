@@ -1,0 +1,11 @@
+"""What a check concludes about one task."""
+
+from typing import Literal, NamedTuple
+
+Status = Literal["passed", "not yet", "not attempted", "waiting", "borrowed"]
+
+
+class Verdict(NamedTuple):
+    status: Status
+    detail: str = ""
+    works: bool = False  # it keeps the contract, whether it is the learner's own or borrowed

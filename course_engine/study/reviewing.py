@@ -1,0 +1,80 @@
+"""Choose the practice question that will do the learner most good."""
+
+from collections import Counter
+
+import numpy as np
+
+from ..checking.catalogue import lesson_practice
+from ..checking.drills import draw
+from ..checking.question import Problem
+from ..course import Course, key, notebook_key
+from ..folder import learners_folder
+from ..record import Entry, read_record
+
+NOTHING = "There is nothing to review until you have checked an exercise in one of the lessons."
+_skipped: Counter[tuple[str, str]] = Counter()  # how often each was shown since its last verdict
+
+
+class NoQuestion:
+    """What `review` returns when it has no question, so that the next cell still runs."""
+
+    def check(self, answer: object = None) -> None:
+        print("There is no question to answer yet.")
+
+    hint = solution = check
+
+    def __repr__(self) -> str:
+        return "No question yet."
+
+
+def review(
+    course: Course, up_to: int | None = None, *, seed: int | None = None
+) -> Problem | NoQuestion:
+    """Show a question on what you got wrong, or else on what you have not seen for longest.
+
+    Parameters
+    ----------
+    up_to : int, optional
+        Draw on lessons 1 to `up_to`, and not on those in which you have checked something.
+    seed : int, optional
+        Fixes the question's numbers.
+
+    Examples
+    --------
+    >>> drill = review(up_to=1)  # doctest: +ELLIPSIS
+    '**Practice, lesson 1.** ...'
+    """
+    if up_to is not None and not (str(up_to).isdecimal() and int(up_to) > 0):
+        raise ValueError(f"up_to is the number of a lesson, such as 5, and not {up_to!r}.")
+    folder = learners_folder()
+    record = read_record(folder) if folder else {}
+    begun = {_lesson(id) for id in record}
+    numbers = [number for number in map(key, course.lessons()) if number.isdecimal()]
+    wanted = [n for n in numbers if (n in begun if up_to is None else int(n) <= int(up_to))]
+    needs = {id: _need(id, record) for number in wanted for id in lesson_practice(course, number)}
+    if not needs:
+        print(NOTHING)
+        return NoQuestion()
+    showing = {id: (id, record[id].time if id in record else "") for id in needs}
+    id = min(needs, key=lambda id: (_skipped[showing[id]], needs[id]))
+    _skipped[showing[id]] += 1
+    problem = draw(course, id, np.random.default_rng(seed))
+    problem.ask()
+    return problem
+
+
+def _lesson(id: str) -> str:
+    return notebook_key(id.partition(".")[0])
+
+
+def _need(id: str, record: dict[str, Entry]) -> tuple[int, str]:
+    """Smaller is more pressing: first the kind of need, then the time at which it was last met."""
+    own = record.get(id)
+    if own and own.status == "not yet":
+        return 0, own.time
+    lesson = {other: entry for other, entry in record.items() if _lesson(other) == _lesson(id)}
+    exercises = [entry for other, entry in lesson.items() if other.partition(".")[2].isdecimal()]
+    seen = own.time if own else min((entry.time for entry in lesson.values()), default="")
+    if any(entry.status == "not yet" and (not own or entry.time > own.time) for entry in exercises):
+        return 1, seen
+    return 2, seen
