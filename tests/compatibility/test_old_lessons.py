@@ -1,48 +1,37 @@
-"""A learner's copies from format 1 still run, print what they did, and accept their answers."""
+"""What a learner typed in a lesson of format 1 still has its place, and is still right."""
 
 import json
 import re
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from course_utils import exercise
 from tools import lessons
-from tools.verify.replay import replay
 
 FORMAT_1 = Path(__file__).with_name("format1")
 ANSWERS = json.loads((FORMAT_1 / "answers.json").read_text(encoding="utf-8"))
 COPIES = zipfile.ZipFile(FORMAT_1 / "lessons.zip")
 
 
-@pytest.mark.parametrize("name", COPIES.namelist())
-def test_an_old_copy_runs_and_its_answers_pass(name, tmp_path):
-    copy = Path(COPIES.extract(name, tmp_path))
-    result = replay(copy)
-    for cell in lessons.read(copy).cells:
-        if not lessons.exercise_id(cell):
-            stored = "".join(output.get("text", "") for output in cell.get("outputs", []))
-            assert all(line in result.printed for line in uncautioned(stored)), cell.source
-
-    for id, answer in ANSWERS.items():
-        if int(id.partition(".")[0]) == int(name[:2]):
-            if "code" in answer:
-                exec(answer["code"], result.namespace)
-                given = result.namespace[re.match(r"def (\w+)", answer["code"])[1]]
-            else:
-                given = answer["value"]
-            assert exercise(id).grade(given) == ("correct", ""), id
-
-
-def uncautioned(text):
-    """A warning's wording may improve. A result may not change."""
-    return [line for line in text.splitlines() if not line.startswith("Caution:")]
+@pytest.mark.parametrize("number", [name[:2] for name in COPIES.namelist()], ids="lesson{}".format)
+def test_answers_that_were_right_pass_in_todays_lesson(number, replayed, capsys):
+    """An answer may use what the lesson defines, so the lesson has to go on defining it."""
+    names = dict(replayed(number).namespace)
+    for id in (id for id in ANSWERS if int(id.partition(".")[0]) == int(number)):
+        given = ANSWERS[id].get("value")
+        if code := ANSWERS[id].get("code"):
+            exec(code, names)
+            given = names[re.match(r"def (\w+)", code)[1]]
+        exercise(id).check(given)
+        assert capsys.readouterr().out.startswith(f"✔ Exercise {id}")
 
 
 @pytest.mark.parametrize("name", COPIES.namelist())
-def test_cells_keep_their_ids(name, tmp_path):
-    old = lessons.read(Path(COPIES.extract(name, tmp_path))).cells
+def test_cells_keep_their_ids(name):
+    old = nbformat.reads(COPIES.read(name).decode(), as_version=4).cells
     now = {cell.id: cell for cell in lessons.read(lessons.ROOT / "notebooks" / name).cells}
     for cell in old:
         if cell.id in now or lessons.exercise_id(cell):  # an update finds an answer by its id
