@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from .amounts import looks_numeric
+from .doubts import Doubt
 from .layout import TOP, require_width
 
 SEPARATORS = ",;\t|"
@@ -26,13 +27,13 @@ class TextFile:
         try:
             content = file.read_text(encoding=encoding).removeprefix("\ufeff")
         except (UnicodeError, LookupError):
-            raise ValueError(
+            raise Doubt(
                 f"{file.name} is not {encoding} text. Pass its encoding, such as "
                 'encoding="cp1252" or encoding="utf-16", or save it again as "CSV UTF-8".'
             ) from None
         if "\0" in content:
             line = content.count("\n", 0, content.index("\0")) + 1
-            raise ValueError(
+            raise Doubt(
                 f"{file.name} has a NUL character in line {line}. Delete it, or pass "
                 'encoding="utf-16-le" if the file was saved as Unicode text.'
             )
@@ -147,7 +148,7 @@ class TextFile:
             row, count = next(iter(ragged.items()))
             few = len(ragged) <= 20 and len(ragged) < len(numbers)
             option = f"skip_rows={sorted([*skip, *ragged])}" if few else "separator= or header_row="
-            raise ValueError(
+            raise Doubt(
                 f"Ragged rows: row {row} has {count} field(s), but the table has {width}. Mend it, "
                 f"quoting any text that holds the separator, or pass {option}."
             )
@@ -167,8 +168,8 @@ class TextFile:
         return False
 
 
-def _stray_quote(row: int, fault: str, otherwise: str = "") -> ValueError:
-    return ValueError(
+def _stray_quote(row: int, fault: str, otherwise: str = "") -> Doubt:
+    return Doubt(
         f'A quote (") in row {row} {fault}. Mend it, or pass quotes=False to read quotes as '
         f"ordinary characters{otherwise}."
     )

@@ -8,8 +8,9 @@ import pandas as pd
 
 from ..messages import listing
 from .amounts import looks_numeric
-from .cells import MISSING
 from .dates import DATE
+from .doubts import Doubt
+from .rules import MISSING
 
 MAX_COLUMNS = 2_000
 TOP = 200  # rows examined to find the separator and the header
@@ -96,7 +97,7 @@ def _is_heading(cells: list[str], columns: list[list[str]], missing: list[str]) 
 def column_names(header: list[str], row: int) -> list[str]:
     names = pd.Index([name or f"column {j + 1}" for j, name in enumerate(header)])
     if names.has_duplicates:
-        raise ValueError(
+        raise Doubt(
             f"Duplicate headers in row {row}: {listing(names[names.duplicated()])}. "
             "Rename them in the file, or pass header_row= if that row is not the header."
         )

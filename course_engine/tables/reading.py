@@ -1,9 +1,9 @@
-"""Read a learner's own CSV, TSV or xlsx file (lesson 16)."""
+"""Read a learner's own CSV, TSV or xlsx file."""
 
 import os
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
@@ -14,12 +14,11 @@ import pandas as pd
 from ..messages import CourseWarning, listing
 from . import layout
 from .amounts import looks_numeric
-from .cells import MISSING, Rules, as_written, read_column, settled
-from .delimited import SEPARATORS, TextFile
-from .layout import MAX_COLUMNS, TOP
+from .cells import as_frame, as_written, read_column
+from .delimited import TextFile
+from .doubts import Caution, Doubt
+from .rules import MISSING, Rules, as_list
 from .workbook import Sheet
-
-__all__ = ["MAX_BYTES", "MAX_COLUMNS", "SEPARATORS", "TOP", "Reading", "read_table"]
 
 MAX_BYTES = 250_000_000  # for a workbook, once unzipped
 OTHER_FORMATS = ".xls .xlsb .ods .numbers .json .parquet .sav .dta .rds .pdf .gz".split()  # noqa: SIM905
@@ -52,19 +51,17 @@ def read_table(
         path, rules, encoding, separator, sheet, quotes, header, header_row, skip_rows
     )
     for caution in reading.cautions:
+        warnings.warn(str(caution), CourseWarning, stacklevel=2)
+    columns = reading.columns.values()
+    if doubts := [str(column.doubt) for column in columns if column.doubt]:
+        raise Doubt("\n".join(doubts))
+    for caution in (each for column in columns for each in column.cautions):
         warnings.warn(caution, CourseWarning, stacklevel=2)
-    return settled(reading.columns)
-
-
-def as_list(values: Any) -> list[Any]:
-    """An option that takes several values also takes one."""
-    if isinstance(values, Iterable) and not isinstance(values, str):
-        return list(values)
-    return [] if values is None else [values]
+    return as_frame(reading.columns).reset_index(drop=True)
 
 
 class Reading:
-    """A file's `columns`, each with its own problem if it has one, and `cautions` about its rows.
+    """A file's `columns`, each with its own doubt if it has one, and `cautions` about its rows.
 
     Every column is indexed by the numbers that the rows have in the file.
     """
@@ -88,10 +85,10 @@ class Reading:
             else TextFile(file, encoding, separator, quotes)
         )
         self.rules, self.skip = rules, as_list(skip_rows)
-        self.cautions: list[str] = []
+        self.cautions: list[Caution] = []
         for row in [*self.skip, *as_list(header_row)]:
             if not isinstance(row, Integral) or row < 1:
-                raise ValueError(
+                raise Doubt(
                     f"header_row and skip_rows take numbers. Rows count from 1; got {row!r}. "
                     "If the file has no header, pass header=False."
                 )
@@ -121,7 +118,7 @@ class Reading:
         ]
         self.sample = pd.DataFrame(below, dtype=object)
         if header and not given and layout.looks_like_a_case(top, row):
-            raise ValueError(
+            raise Doubt(
                 f"Row {row} holds values, not column names. If the file has no header, pass "
                 f"header=False. If those are the names, pass header_row={row}."
             )
@@ -134,8 +131,8 @@ class Reading:
                 f"header_row={extra[0]} to take the names from it."
             )
             if not given:
-                raise ValueError(f"{message} If it is a case, pass header_row={row}.")
-            self.cautions.append(message)
+                raise Doubt(f"{message} If it is a case, pass header_row={row}.")
+            self.cautions.append(Doubt(message))
 
     def _read_columns(self) -> None:
         names = layout.column_names(self.header, self.after)
@@ -162,7 +159,7 @@ class Reading:
                 f"text names {listing(unknown)}. The columns are {listing(cells, 30)}."
             )
         if again := layout.repeated_headers(cells):
-            raise ValueError(
+            raise Doubt(
                 f"The header comes again in row {again[0]}. "
                 f"Delete it, or pass skip_rows={sorted([*self.skip, *again])}."
             )
@@ -172,21 +169,23 @@ class Reading:
                 self.columns[names[j]].unit = unit
 
     def _check_rows(self) -> None:
-        table = pd.DataFrame({name: c.values for name, c in self.columns.items()}, copy=False)
+        table = as_frame(self.columns, copy=False)
         totals, doubtful = layout.summary_rows(table)
         if totals:
             self.skip = sorted([*self.skip, *totals])
             self.cautions.append(f"Left out row {listing(totals)}, which holds the totals.")
             self._read_columns()
         if doubtful:
-            self.cautions.append(
+            message = (
                 f"There may be a total or a note, and not a case, in row {listing(doubtful)}. "
                 f"To leave it out, pass skip_rows={sorted([*self.skip, *doubtful])}."
             )
+            self.cautions.append(Doubt(message))
         if len(table.columns) == 1 and " " in table.columns[0]:
-            words = table.iloc[:TOP, 0].dropna().map(lambda cell: len(str(cell).split()))
+            words = table.iloc[: layout.TOP, 0].dropna().map(lambda cell: len(str(cell).split()))
             if (words == len(table.columns[0].split())).all():
-                self.cautions.append('Read one column. If spaces divide it, pass separator=" ".')
+                message = 'Read one column. If spaces divide it, pass separator=" ".'
+                self.cautions.append(Doubt(message))
 
     def as_they_came(self) -> pd.DataFrame:
         """The cells before anything was made of them."""
@@ -195,7 +194,7 @@ class Reading:
     def _cells(self, **options: Any) -> pd.DataFrame:
         body = self.source.body(self.after, self.header, self.skip, **options)
         if body.empty:
-            raise ValueError(f"There is no data under row {self.after}. Pass header_row=.")
+            raise Doubt(f"There is no data under row {self.after}. Pass header_row=.")
         header = self.header + [""] * (body.shape[1] - len(self.header))
         names = layout.column_names(header, self.after)
         used = [j for j in body if header[j] or body[j].dropna().astype(str).str.strip().any()]

@@ -13,8 +13,9 @@ from typing import Any
 import pandas as pd
 
 from ..messages import listing
-from .cells import UNCALCULATED
+from .doubts import Doubt
 from .layout import MAX_COLUMNS, TOP
+from .rules import UNCALCULATED
 
 MAX_CELLS = 10_000_000  # from A1 to the last row and column that hold anything
 DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, LookupError, OSError, EOFError, TypeError)
@@ -134,6 +135,6 @@ def _choose(book: Any, sheet: str | int | None) -> str:
     if sheet == 0 or (sheet is None and len(names) == 1):
         return names[0]
     fullest = max(names, key=sizes.__getitem__)
-    raise ValueError(
+    raise Doubt(
         f"The sheets with data are [{listing(names, 20)}]. Name one: pass sheet={fullest!r}, say."
     )

@@ -1,6 +1,5 @@
 """Turn a table into numbers, and any two labels into False and True (lessons 09 and 16)."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -8,27 +7,13 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_complex_dtype, is_numeric_dtype
 
 from course_engine.arrays import Array
-from course_engine.messages import CourseWarning, listing
-from course_engine.tables.text_columns import spelling_twins, stray_words
+from course_engine.messages import listing
+from course_engine.tables.text_columns import MAX_LEVELS, most_levels, refuse_doubtful_text
 
 from ..checks import numbers, require_finite, require_same_rows
 
-MAX_LEVELS = 500
-FEW_DOSES = 5  # this many amounts, such as "10 mg", may well be meant as levels
 MAX_TERMS = 2_000
 MAX_CELLS = 500_000_000  # of a DataFrame once encoded: 4 GB
-
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d\d?:\d\d.*"
-_DATE = (
-    r"(?:(?:19|20)\d\d[-/]\d\d?|\d\d?/\d{4}|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"  # 2024-03, 9/3/24
-    rf"|(?:\w+,? |\d+-)?{_MONTH}[-, ]+\d\w*(?:[-, ]+\d+)?)"  # 9 March 2024, Mar 9, 2024
-    rf"(?:[t, ]+{_TIME})?|{_TIME}"
-)
-_QUANTITY = (  # $1,200 or 61 kg, but neither 1st nor the bands 18-24 and 65+
-    r"[-+(]?(?:[a-z]{0,2}[$€£¥₹]|usd|eur|gbp)?\s?-?\d[\d.,'\s]*"
-    r"(?!(?:st|nd|rd|th)\b)(?P<unit>[a-zµ°%$€£¥₹][a-z/²³.]*2?)?\)?"
-)
 
 
 class Encoder:
@@ -142,57 +127,14 @@ def _levels(column: pd.Series, cases: float) -> list[Any]:
     declared = isinstance(column.dtype, pd.CategoricalDtype)
     counts = column.value_counts(sort=False)
     if not declared:
-        _refuse_doubtful_text(counts, what)
+        refuse_doubtful_text(counts, what)
     levels = list(counts.index[counts > 0])
-    if len(levels) > min(MAX_LEVELS, max(5, 0.6 * cases)):
+    if len(levels) > most_levels(cases):
         raise ValueError(
             f"{what} has {len(levels):,} levels in {len(column):,} rows (the limit is {MAX_LEVELS},"
             " and well under one a row). If it is an identifier, drop it; if not, merge levels."
         )
     return levels if declared else sorted(levels)
-
-
-def _refuse_doubtful_text(counts: pd.Series, what: str) -> None:
-    """Text is taken as categories only if it is not numbers in disguise, nor spelt two ways."""
-    remedy = 'If they really are categories, say so with .astype("category").'
-    if len(counts) > MAX_LEVELS:
-        counts = counts.nlargest(MAX_LEVELS)
-    words = stray_words(counts)
-    if words is not None:
-        found = f"mixed with the text {listing(words)}" if words else "stored as text"
-        raise ValueError(f"{what} holds numbers {found}. Use pd.to_numeric on it. {remedy}")
-    if infer_dtype(counts.index) != "string":
-        raise ValueError(f"{what} holds {infer_dtype(counts.index)} values. Convert to numbers.")
-    text = pd.Series(counts.index, dtype=object).str.strip().str.lower()
-    example = listing(counts.index, most=2)
-    if _mostly(text.str.fullmatch(_DATE), text, counts):
-        raise ValueError(
-            f"{what} holds dates or times as text: {example}. Read them with pd.to_datetime, then "
-            f"take a number, such as the days since the first. {remedy}"
-        )
-    units = text.str.extract(_QUANTITY)["unit"].nunique()
-    if (
-        units <= 3
-        and units < len(text) - 1
-        and _mostly(text.str.fullmatch(_QUANTITY), text, counts)
-    ):
-        message = (
-            f"{what} holds numbers with a unit or symbol: {example}. Put them in one unit, "
-            f"remove it with .str.replace, and use pd.to_numeric. {remedy}"
-        )
-        if len(text) > FEW_DOSES:
-            raise ValueError(message)
-        warnings.warn(message, CourseWarning, stacklevel=2)
-    if twins := spelling_twins(counts):
-        pair = listing(next(iter(twins.items())))
-        raise ValueError(f"{what} spells one level two ways: {pair}. Choose one. {remedy}")
-
-
-def _mostly(matches: pd.Series, text: pd.Series, counts: pd.Series) -> bool:
-    """Whether three or more values match, and the rest are rare or are words for a gap."""
-    share, others = np.average(matches, weights=counts), text[~matches]
-    placeholders = len(others) <= 3 and not others.str.contains(r"\d").any()
-    return bool(matches.sum() >= 3 and share >= (0.5 if placeholders else 0.9))
 
 
 def _refuse_missing(missing: Any, what: str) -> None:

@@ -1,18 +1,18 @@
 """Check the learner's choices, and build the rows, the labels and the terms to fit."""
 
-from collections.abc import Sequence
-from difflib import get_close_matches
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 
 from course_engine.messages import listing
 from course_engine.tables.cells import as_written
-from course_engine.tables.reading import as_list
+from course_engine.tables.features import Feature, as_feature
+from course_engine.tables.rules import as_list
+from course_engine.tables.source import Source
 
 from ..fitting.encoding import Encoder
-from .features import Feature, as_feature
-from .source import Source
 
 
 class Cases:
@@ -27,52 +27,38 @@ class Cases:
         target: str,
         columns: Sequence[str],
         positive: Any,
-        problems: list[str],
+        problems: list[ValueError],
     ) -> None:
-        self.source, self.target, self.problems = source, str(target), problems
+        self.source, self.target = source, str(target)
         self.features: dict[str, Feature] = {}
-        names = [str(name) for name in as_list(columns)]
-        if not names:
-            problems.append(f"Choose some columns from {listing(source.columns, 40)}.")
-        if self.target in names:
-            problems.append(f"The target, {target!r}, cannot also be a feature. Leave it out.")
-        for name in dict.fromkeys(names):
-            if name != self.target and self._exists(name):
-                try:
-                    self.features[name] = as_feature(source.columns[name], source.rules)
-                except ValueError as error:
-                    problems.append(str(error))
+        names = dict.fromkeys(str(name) for name in as_list(columns))
+        with _noting(problems):
+            if not names:
+                raise ValueError(f"Choose some columns from {listing(source.columns, 40)}.")
+            if self.target in names:
+                raise ValueError(f"The target, {target!r}, cannot also be a feature. Leave it out.")
+        for name in (name for name in names if name != self.target):
+            with _noting(problems):
+                self.features[name] = as_feature(source.column(name), source.rules)
         self.all = pd.DataFrame(
             {name: feature.values for name, feature in self.features.items()}, source.table.index
         )
-        if self._exists(self.target):
-            if problem := source.columns[self.target].problem:
-                problems.append(problem)
-            else:
-                self._choose_rows(positive)
+        with _noting(problems):
+            labels = source.column(self.target).values
+            self._choose_rows(labels)
+            self._choose_positive(labels[self.rows.index], positive)
         if problems:
-            doubts = [caution for caution in source.cautions if "pass " in caution.lower()]
-            raise ValueError(_together([*problems, *doubts], source.name))
+            raise source.refusal(problems)
         self._encode()
 
-    def _exists(self, name: str) -> bool:
-        if name not in self.source.columns:
-            lowered = {known.lower(): known for known in self.source.columns}
-            near = get_close_matches(name.lower(), lowered, 1)
-            advice = f"Did you mean {lowered[near[0]]!r}?" if near else ""
-            advice = advice or f"Choose from {listing(self.source.columns, 40)}."
-            self.problems.append(f"There is no column {name!r}. {advice}")
-        return name in self.source.columns
-
-    def _choose_rows(self, positive: Any) -> None:
-        labels = self.source.table[self.target]
+    def _choose_rows(self, labels: pd.Series) -> None:
         self.gaps = pd.concat([labels.isna(), self.all.isna()], axis=1)
         self.rows = self.all[~self.gaps.any(axis=1)]
         if not len(self.rows):
             worst = self.gaps.sum().idxmax()
-            self.problems.append(f"No row is complete. Column {worst!r} lacks the most values.")
-            return
-        labels = labels[self.rows.index]
+            raise ValueError(f"No row is complete. Column {worst!r} lacks the most values.")
+
+    def _choose_positive(self, labels: pd.Series, positive: Any) -> None:
         found = sorted(labels.unique().tolist())
         written = [as_written(label) for label in found]
         matches = [label for label in found if label == positive] or [
@@ -82,20 +68,19 @@ class Cases:
             f"In the kept rows, {self.target!r} holds {len(found)} value(s): {listing(written, 8)}."
         )
         if len(found) < 2:
-            self.problems.append(f"{held} It needs two. If a blank means no, fill it in prepare.")
-        elif (positive is None and len(found) > 2) or (positive is not None and not matches):
-            self.problems.append(
+            raise ValueError(f"{held} It needs two. If a blank means no, fill it in prepare.")
+        if (positive is None and len(found) > 2) or (positive is not None and not matches):
+            raise ValueError(
                 f"{held} Set positive to the one that counts as 1, and all others will count as 0. "
                 "If two of them mean the same, recode one in prepare."
             )
-        else:
-            yes = found[-1] if positive is None else matches[0]
-            self.positive = as_written(yes)
-            self.negatives = [text for text in written if text != self.positive]
-            self.y = (labels == yes).to_numpy(dtype=int)
-            self.rarer = int(min(self.y.sum(), (1 - self.y).sum()))
-            if self.rarer < 2:
-                self.problems.append("One label has a single row, too few both to fit and to test.")
+        yes = found[-1] if positive is None else matches[0]
+        self.positive = as_written(yes)
+        self.negatives = [text for text in written if text != self.positive]
+        self.y = (labels == yes).to_numpy(dtype=int)
+        self.rarer = int(min(self.y.sum(), (1 - self.y).sum()))
+        if self.rarer < 2:
+            raise ValueError("One label has a single row, too few both to fit and to test.")
 
     def _encode(self) -> None:
         """The reference is the commonest level with both labels, so that comparisons are sound."""
@@ -127,13 +112,10 @@ class Cases:
         return [name for name in self.features if name not in self.levels]
 
 
-def _together(problems: list[str], name: str) -> str:
-    text = problems[0]
-    if len(problems) > 1:
-        text = f"{len(problems)} things to settle in {name}:" + "".join(
-            f"\n- {p}" for p in problems
-        )
-    return f"{text}\n{OPTIONS_GO}" if "pass " in text.lower() else text
-
-
-OPTIONS_GO = "(Options go in read_options: for text=['a'], write read_options = {'text': ['a']}.)"
+@contextmanager
+def _noting(problems: list[ValueError]) -> Iterator[None]:
+    """Carry on after a problem, so that the learner hears of them all in one run."""
+    try:
+        yield
+    except ValueError as problem:
+        problems.append(problem)

@@ -1,26 +1,22 @@
 """What a reader should know before trusting the report, and which lesson explains it."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from course_engine.messages import listing
+from course_engine.tables import profile
+from course_engine.tables.features import DAYS, number
 
 from ..logistic import sigmoid
 from ..metrics import roc_auc
 from .cases import Cases
-from .features import DAYS, number
 from .fits import Fits, brier_gain
-
-ID_WORDS = {"id", "key", "index", "rownames", "unnamed", "number", "no", "ref", "phone"}
-CODE_WORDS = {"zip", "zipcode", "postcode", "postal", "code", "id"}
 
 
 def about_the_rows(cases: Cases) -> Iterator[str]:
     source, n = cases.source, len(cases.y)
-    yield from source.cautions
+    yield from map(str, source.cautions)
     yield from source.columns[cases.target].cautions
     gaps = cases.gaps[~cases.gaps[cases.target]]  # a row with no label may be there to be predicted
     if (share := 1 - n / len(gaps)) > 0.1:
@@ -46,20 +42,15 @@ def about_the_rows(cases: Cases) -> Iterator[str]:
             "fewer columns, or a penalty (lessons 12 and 21)."
         )
     kept = source.table.loc[cases.rows.index]
-    repeats = int(kept.duplicated().sum())
-    if repeats and kept.nunique().max() > n / 2:  # otherwise rows can agree by chance
+    if repeats := profile.pasted_rows(kept):
         yield f"{repeats:,} row(s) repeat an earlier row exactly. Was something pasted twice?"
     for name, column in kept.items():
-        if "id" in _words(name) and max(n / 50, 10) < column.nunique() < 0.9 * column.count():
+        if profile.names_groups(column):
             yield (
                 f"Column {name!r} has {column.nunique():,} values in {n:,} rows. If rows that "
                 "share one are related, the intervals are too narrow (lesson 19), and the "
                 "held-out scores too good (lesson 10)."
             )
-
-
-def _words(name: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
 
 
 def about_the_columns(cases: Cases) -> Iterator[str]:
@@ -80,37 +71,23 @@ def about_the_columns(cases: Cases) -> Iterator[str]:
         if cases.features[name].unit == DAYS or x.nunique() <= 2:
             continue
         if (x % 1 == 0).all() and not cases.features[name].unit:
-            unique = x.nunique() > 0.95 * len(x) and len(x) >= 20
-            in_order = x.is_monotonic_increasing and x.diff().median() == 1
-            consecutive = np.ptp(x) < 1.5 * len(x)
-            if unique and (_words(name) & ID_WORDS or in_order or consecutive or x.min() > 1e8):
+            if profile.is_identifier(x):
                 yield (
                     f"Column {name!r} looks like an identifier: a different whole number for "
                     "nearly every row. If so, leave it out. It can only reflect how the file was "
                     "put together (lesson 10)."
                 )
-            elif _words(name) & CODE_WORDS:
+            elif profile.is_named_as_code(x):
                 yield (
                     f"Column {name!r} is fitted as a quantity. If its numbers are only names, as "
                     f"with an identifier or a code, leave it out or pass text=[{name!r}]."
                 )
-        if (row := _wild_row(x)) is not None:
+        if (row := profile.wild_row(x)) is not None:
             yield (
                 f"Column {name!r} has {number(x[row], 6)} in row {row}, unlike its other values. "
                 f"One such cell can move the fit (lesson 17). If it is a code for no value, pass "
                 f"missing=[{x[row]:.15g}]."
             )
-
-
-def _wild_row(x: pd.Series) -> int | None:
-    """A row whose value lies very far from the rest, or is a run of nines that stands apart."""
-    values = np.unique(x)
-    for extreme, rest in [(values[-1], values[:-1]), (values[0], values[1:])]:
-        gap = np.abs(rest - extreme).min() / np.ptp(rest)
-        nines = re.fullmatch("-9+|99+", f"{extreme:.15g}")
-        if (gap > 5 and len(values) >= 8) or (nines and (gap > 1 or extreme < 0 <= rest.min())):
-            return int((x == extreme).idxmax())
-    return None
 
 
 def about_the_fit(cases: Cases, fits: Fits, l2: float, auc: float) -> Iterator[str]:

@@ -1,16 +1,24 @@
 """The report's figures. Each function starts its own, and does not show it."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from course_engine.arrays import Array
+from course_engine.sliders.pictures import Picture
+from course_engine.tables import page
+from course_engine.tables.features import DAYS, number
 
 from .. import metrics, plots
 from .cases import Cases
-from .features import DAYS, number
 
 MOST = 12  # bars in one figure
+
+
+def for_page(draw: Callable[[], None], caption: str) -> str:
+    return page.figure(Picture(draw).png(), caption)
 
 
 def drawable(text: object, room: int = 32) -> str:

@@ -11,14 +11,20 @@ from typing import Any
 
 import pandas as pd
 
+from course_engine.tables import page
+from course_engine.tables.page import Section
+from course_engine.tables.profile import profile
 from course_engine.tables.saving import write_new
+from course_engine.tables.source import Prepare, Source, where_options_go
 
-from . import cautions, page, predictions, sections
-from .cases import OPTIONS_GO, Cases
+from . import cautions, predictions, sections
+from .cases import Cases
 from .effects import effects
 from .fits import Fits, quality
-from .sections import Section
-from .source import Prepare, Source
+
+FOOTER = (
+    "Made with <i>Logistic Regression from Scratch</i>. The lessons named above are that course's."
+)
 
 
 class Report:
@@ -46,12 +52,12 @@ class Report:
         prepare: Prepare | None = None,
     ) -> None:
         steps = steps or {}
-        problems = _check_settings(l2, threshold, steps, columns)
+        problems = [ValueError(each) for each in _check_settings(l2, threshold, steps, columns)]
         try:
             source = Source(data, read_options or {}, prepare)
         except ValueError as error:
-            hint = [OPTIONS_GO] if "pass " in str(error).lower() else []
-            raise ValueError("\n".join([*problems, str(error), *hint])) from error.__cause__
+            lines = [*problems, error, *where_options_go([error])]
+            raise ValueError("\n".join(map(str, lines))) from error.__cause__
         self._cases = cases = Cases(source, target, columns, positive, problems)
         self._fits = fits = Fits(cases, l2)
         self.l2, self.threshold, self.table = l2, threshold, source.table
@@ -75,7 +81,7 @@ class Report:
 
     def profile(self) -> Section:
         """What each column of the table holds, whether it was chosen or not."""
-        return sections.profile(self._cases.source)
+        return profile(self._cases.source)
 
     def rows(self) -> Section:
         """Which label is positive, and which rows were dropped."""
@@ -121,9 +127,8 @@ class Report:
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Save the predictions beside the table's own cells, as CSV or xlsx. Overwrite nothing."""
         source = self._cases.source
-        saved = predictions.save(
-            self.predictions, source, Path(path or f"{source.stem}-predictions.csv")
-        )
+        path = Path(path or f"{source.stem}-predictions.csv")
+        saved = source.save_beside(self.predictions, path, mark="(report)")
         counts = Counter(self.predictions["source"]).most_common()
         print(f"Saved {saved.name}, with the probability that {self._question()}.")
         print(", ".join(f"{name}: {count:,}" for name, count in counts))
@@ -136,19 +141,19 @@ class Report:
             raise ValueError(f"The page is HTML. Call it {path.stem}.html.")
         _, figures = _drawing()
         y, p = self._cases.y, self._fits.shuffles[0]
-        ratios = page.figure(
+        ratios = figures.for_page(
             lambda: figures.odds_ratios(self.effects, self._fits.summary, self.l2 > 0),
             "The largest odds ratios. A measurement's step here is two standard deviations, so "
             "that it compares with a change of level. Right of 1 means higher odds. These are "
             "associations: they do not say what changing a column would do.",
         )
-        held_out = page.figure(
+        held_out = figures.for_page(
             lambda: figures.held_out(y, p),
             "Ranking and calibration on held-out rows. The nearer the curve is to the top left "
             "corner, the better the ranking. Dots within their grey bars mean that the "
             "probabilities can be taken at face value.",
         )
-        mistakes = page.figure(
+        mistakes = figures.for_page(
             lambda: figures.mistakes(y, p, self.threshold),
             f"Each label's held-out probabilities. The line is the threshold, {self.threshold:g}.",
         )
@@ -161,6 +166,7 @@ class Report:
                 "What goes with the outcome": [self.odds_ratios(), ratios],
                 "How well it predicts": [self.scores(), key, held_out, mistakes],
             },
+            FOOTER,
         )
         saved = write_new(path, content.encode())
         print(f"Saved {saved.name}.")

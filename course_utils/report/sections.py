@@ -1,92 +1,13 @@
 """The report's words and tables, shown in a notebook, a terminal or a web page."""
 
-import textwrap
-from dataclasses import dataclass
-from html import escape
-
 import numpy as np
 import pandas as pd
 
-from course_engine.tables.dates import mostly_dates
-from course_engine.tables.saving import without_mathematics
+from course_engine.tables.features import number
+from course_engine.tables.page import Section
 
 from .cases import Cases
-from .features import number
 from .fits import Fits, brier_gain
-from .source import Source
-
-
-@dataclass(repr=False)
-class Section:
-    """Sentences, a list, and a table of text whose first `words` columns are not numbers."""
-
-    lines: list[str]
-    items: list[str] | None = None
-    table: pd.DataFrame | None = None
-    words: int = 1
-
-    def __repr__(self) -> str:
-        parts = [textwrap.fill(line, 96) for line in self.lines]
-        parts += [
-            textwrap.fill(f"- {item}", 96, subsequent_indent="  ") for item in self.items or []
-        ]
-        if self.table is not None:
-            rows = [list(self.table.columns), *self.table.to_numpy().tolist()]
-            widths = [max(map(len, column)) for column in zip(*rows)]
-            pads = [str.ljust] * self.words + [str.rjust] * len(widths)
-            parts += ["  ".join(p(c, w) for p, c, w in zip(pads, r, widths)).rstrip() for r in rows]
-        return "\n".join(parts)
-
-    def html(self) -> str:
-        def row(tag: str, cells: list[str]) -> str:
-            sides = ["left"] * self.words + ["right"] * len(cells)
-            each = (
-                f'<{tag} style="text-align:{s}">{escape(c)}</{tag}>' for c, s in zip(cells, sides)
-            )
-            return f"<tr>{''.join(each)}</tr>"
-
-        page = "".join(f"<p>{escape(line)}</p>" for line in self.lines)
-        if self.items:
-            page += f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in self.items)}</ul>"
-        if self.table is not None:
-            body = "".join(row("td", cells) for cells in self.table.to_numpy().tolist())
-            page += (
-                '<div style="overflow-x:auto"><table class="dataframe">'
-                f"<thead>{row('th', list(self.table.columns))}</thead><tbody>{body}</tbody>"
-                "</table></div>"
-            )
-        return page
-
-    def _repr_html_(self) -> str:
-        return without_mathematics(self.html())
-
-
-def profile(source: Source) -> Section:
-    records = []
-    for name, column in source.columns.items():
-        values, kind, ends = column.values.dropna(), "text", ["", ""]
-        if column.problem:
-            kind = "unclear"
-        elif values.empty:
-            kind = "empty"
-        elif values.dtype.kind == "b":
-            kind = "true or false"
-        elif values.dtype.kind == "M":
-            kind, ends = "dates", [str(values.min().date()), str(values.max().date())]
-        elif values.dtype.kind in "iuf":
-            kind = f"numbers ({column.unit})" if column.unit else "numbers"
-            scale = 100 if column.unit == "%" else 1
-            ends = [number(scale * float(end), 6) for end in (values.min(), values.max())]
-            ends = [end.replace(",", "") for end in ends]  # a year, say, has no comma
-        elif mostly_dates(values):
-            kind = "dates"
-        counts = [f"{len(column.values) - len(values):,}", f"{values.nunique():,}"]
-        records.append([name, kind, *counts, *ends])
-    table = pd.DataFrame(
-        records, columns=["column", "holds", "missing", "distinct", "lowest", "highest"]
-    )
-    line = f"{source.name}: {len(source.table):,} rows and {len(records):,} columns."
-    return Section([line], table=table, words=2)
 
 
 def rows(cases: Cases) -> Section:

@@ -7,12 +7,11 @@ import warnings
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
-from course_engine.tables import cells, delimited, workbook
+from course_engine.tables import delimited, workbook
 from course_utils import CourseWarning, read_table
 
 CALC = Path(__file__).parent / "files" / "loans_saved_by_calc.xlsx"
@@ -239,10 +238,3 @@ def test_short_lines_cannot_be_padded_without_limit(saved, monkeypatch, content,
 def test_a_bad_option_is_named(saved, option):
     with pytest.raises(ValueError, match=next(iter(option))):
         read_table(saved("x,n\n1,2\n3,4"), **option)
-
-
-def test_interpret_types_a_table_of_text():
-    text = pd.DataFrame({"x": ["1,5", "?", "-9"], "z": ["01", "", "NA"]}, index=[2, 3, 4])
-    table = cells.interpret(text, None, None, ["-9"], ["z"])
-    assert np.isnan(table["x"][1:]).all() and table["x"][0] == 1.5
-    assert values(table, "z") == ["01", None, "NA"]

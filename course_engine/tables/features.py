@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from course_engine.messages import listing
-from course_engine.tables.cells import NUMBER_WITH_UNIT, TEXT, Column, Rules, read_column
-from course_engine.tables.dates import mostly_dates, read_dates
+from ..messages import listing
+from .cells import TEXT, Column, read_column
+from .dates import mostly_dates, read_dates
+from .doubts import Doubt
+from .rules import Rules
+from .text_columns import most_levels
 
-from ..fitting.encoding import MAX_LEVELS
-
+NUMBER_WITH_UNIT = r"([-+]?[\d.,]*\d) ?([^\W\d][^\s\d]*)"  # 61 kg
 DAYS = "days since 1970"  # the unit of a date
 PERIODS = {1: "1 day", 7: "1 week", 30: "30 days", 365.25: "1 year", 3652.5: "10 years"}
 
@@ -74,14 +76,16 @@ def number(value: float, digits: int = 3, zeros: bool = False) -> str:
 def as_feature(column: Column, rules: Rules) -> Feature:
     """Raise a ValueError that names the column if it cannot be a feature as it stands."""
     values, name = column.values, column.values.name
-    if column.problem:
-        raise ValueError(column.problem)
+    if column.doubt:
+        raise column.doubt
     if values.isna().all():
         raise ValueError(f"Column {name!r} is empty. Leave it out.")
     cautions = list(column.cautions)
     if values.dtype.kind == "O" and values.dtype != "category":
         if mostly_dates(values):
             values = read_dates(values, rules.dayfirst)
+            if isinstance(values, Doubt):
+                raise values
         elif measured := _measurements(values, rules):
             return measured
     if values.dtype.kind in "Mm":
@@ -92,7 +96,7 @@ def as_feature(column: Column, rules: Rules) -> Feature:
         floats = pd.Series(values.to_numpy(float, na_value=np.nan), values.index, name=name)
         return Feature(floats.where(np.isfinite(floats)), column.unit, cautions)
     levels = values.nunique()
-    if levels > min(MAX_LEVELS, max(5, 0.6 * values.count())):
+    if levels > most_levels(values.count()):
         raise ValueError(
             f"Column {name!r} has {levels:,} different values in {values.count():,} rows, such as "
             f"{listing(values.dropna().astype(str).str[:30], 2)}. If it is a name or an "
@@ -120,7 +124,7 @@ def _measurements(values: pd.Series, rules: Rules) -> Feature | None:
         if len(cells) <= 12:
             return None
         odd = cells[[not each for each in same]]
-        raise ValueError(
+        raise Doubt(
             f"Column {values.name!r} is mostly in {unit!r}, but has {odd.iloc[0]!r} in row "
             f"{odd.index[0]}. Put them in one unit, or pass "
             f"missing={[*rules.missing, *odd[:20]]} to do without those cells."
