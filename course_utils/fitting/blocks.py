@@ -39,3 +39,13 @@ def block_sums(
             H[0, 1:] += root[rows] @ weighted
         H[0, 0], H[1:, 0] = root @ root, H[0, 1:]
     return losses.sum(), g, H
+
+
+def rough_block_gradient(w: Array, X: Array, y: Array, counts: Array | None = None) -> Array:
+    """The gradient alone, with p to seven digits. That is enough to steer by, and much quicker."""
+    with np.errstate(over="ignore"):  # an infinite e^-z rightly makes p zero
+        p = 1 / (1 + np.exp(X @ -w[1:] - w[0], dtype=np.float32))
+    error = (p - y).astype(float) if counts is None else counts * (p - y)
+    g = np.empty(len(w))
+    g[0], g[1:] = error.sum(), error @ X
+    return g

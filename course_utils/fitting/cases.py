@@ -17,11 +17,14 @@ class Cases(NamedTuple):
     y: Array
     counts: Array | None = None
 
-    def take(self, rows: Array) -> "Cases":
+    def take(self, rows: Array | slice) -> "Cases":
         return Cases(self.X[rows], self.y[rows], None if self.counts is None else self.counts[rows])
 
     def logits(self, w: Array) -> Array:
         return self.X @ w[1:] + w[0]
+
+    def probabilities(self, w: Array) -> Array:
+        return (1 + np.tanh(self.logits(w) / 2)) / 2  # the sigmoid, in a form that cannot overflow
 
     def margins(self, w: Array) -> Array:
         """Each row's logit of its own label: positive on the right side of the boundary."""

@@ -28,6 +28,8 @@ ARRIVED = 1e-5  # a Newton step this short leaves an error of about its square
 FLAT = 1e-5  # with less curvature than this, a small gradient does not mean arrival
 REFINEMENTS = 8  # the most that are tried
 REFINING_STEPS = 20  # after this many, the curvature has changed enough to whiten again
+SAME_PROBABILITY = 1e-6  # two fits whose probabilities are this close predict alike
+WIDE = 200  # columns: with this many, Hessians are so dear that L-BFGS is the quicker way down
 UNDERFLOW = 1e-300  # the least curvature that a row or a direction is taken to have
 
 
@@ -65,33 +67,40 @@ def fit_weights(X: Array, y: Array, solver: str, l2: float, counts: Array | None
 
 
 def _first_attempt(cases: Cases, solver: str, l2: float) -> Fit:
-    """Whiten the columns, choose a start and run the solver. Newton's method always finishes."""
+    """Whiten the columns, and approach the minimum. Newton's method always finishes."""
     sample = draw_sample(cases) if solver == "auto" else None
     guide = sample or cases
     whitening = Whitening(guide.X, l2, guide.counts)
     if sample and len(whitening.redundant):  # perhaps the sample only missed a rare level
         sample, whitening = None, Whitening(cases.X, l2, cases.counts)
-    objective = Objective(cases.X, cases.y, whitening, l2, cases.counts)
-
+    objective = Objective(cases, whitening, l2)
     if sample:
         v, steps, tol = warm_start(objective, sample, l2, ARRIVED)
-    elif solver in GRADIENT_ONLY:
-        start = first_guess(cases, whitening)
-        run = GRADIENT_ONLY[solver](objective.value, objective.gradient, start, tol=TOLERANCE)
-        v, steps, tol = run.x, run.nit, TOLERANCE
     else:
-        v, steps, tol = first_guess(cases, whitening), 0, NEWTON_TOLERANCE
+        v, steps, tol = _cold_start(objective, first_guess(cases, whitening), solver)
     result = _newton(objective, v, tol=tol or TOLERANCE)
 
     # Whatever the solver, the exact Hessian says how far the minimum still is.
-    remaining, inverse, least_curvature = _last_step(objective, result)
+    remaining, inverse, curved = _last_step(objective, result, FLAT)
     converged = (
         result.success
-        and least_curvature > FLAT
+        and curved
         and np.linalg.norm(remaining) < ARRIVED * (1 + np.linalg.norm(result.x))
-        and not could_be_separated(cases.X, whitening, remaining, least_curvature, cases.counts)
+        and not could_be_separated(cases, whitening, remaining)
     )
     return _as_fit(objective, result, inverse, steps, bool(converged))
+
+
+def _cold_start(objective: Objective, v: Array, solver: str) -> tuple[Array, int, float]:
+    """Where Newton's method takes over, the steps taken to get there, and its tolerance."""
+    if solver in GRADIENT_ONLY:
+        run = GRADIENT_ONLY[solver](objective.value, objective.gradient, v, tol=TOLERANCE)
+    elif solver == "auto" and len(v) > WIDE:
+        most = len(v) // 5  # these steps cost about as much as a whole fit by Newton's method
+        run = lbfgs(objective.value, objective.gradient, v, tol=TOLERANCE, max_iter=most)
+    else:
+        return v, 0, NEWTON_TOLERANCE
+    return run.x, run.nit, TOLERANCE
 
 
 def _refine(cases: Cases, fit: Fit, l2: float) -> Fit:
@@ -106,13 +115,13 @@ def _refine(cases: Cases, fit: Fit, l2: float) -> Fit:
     whitening = Whitening(cases.X, l2 / (4 * curvature), importance)
     if fit.weights[1:][whitening.redundant].any():  # too flat to tell the columns apart
         return fit
-    objective = Objective(cases.X, cases.y, whitening, l2, cases.counts)
+    objective = Objective(cases, whitening, l2)
     start = whitening.whitened_weights(fit.weights)
     result = _newton(objective, start, tol=FINE_TOLERANCE * curvature, max_iter=REFINING_STEPS)
 
-    remaining, inverse, least_curvature = _last_step(objective, result)
+    remaining, inverse, curved = _last_step(objective, result, FLAT * curvature)
     logits, moves = (np.abs(cases.logits(whitening.T @ v)) for v in (result.x, remaining))
-    converged = least_curvature > FLAT * curvature and (moves < ARRIVED * (1 + logits)).all()
+    converged = curved and (moves < ARRIVED * (1 + logits)).all()
     refined = _as_fit(objective, result, inverse, fit.steps, bool(converged))
     return replace(refined, passes=fit.passes + refined.passes)
 
@@ -120,27 +129,36 @@ def _refine(cases: Cases, fit: Fit, l2: float) -> Fit:
 def _take_the_limit(cases: Cases, fit: Fit, separation: Separation) -> Fit:
     """Perfectly predicted rows add nothing to the loss in the limit, so fit the others alone."""
     limits, covariance = np.full_like(fit.weights, np.nan), np.full_like(fit.covariance, np.nan)
-    columns, perfect_rows = separation.columns, np.count_nonzero(separation.rows)
+    columns, perfect_rows = set(separation.columns), int(np.count_nonzero(separation.rows))
     others = cases.take(~separation.rows)
-    if others.y.any() and not others.y.all():
+    if others.y.any() and not others.y.all():  # without both labels, nothing can be estimated
         rest = fit_weights(others.X, others.y, "auto", 0.0, others.counts)
-        if fit.log_likelihood < (1 + ARRIVED) * rest.log_likelihood:  # a wild cell held it back
-            fit = _refine(cases, _refine(cases, fit, 0.0), 0.0)
+        fit = _catch_up(cases, fit, others, others.probabilities(rest.weights))
+        columns.update(rest.separating)  # the others may be separated in their turn
+        perfect_rows += rest.perfect_rows
         if rest.converged or rest.separating:
-            limits = rest.weights if rest.limits is None else rest.limits
-            limits, covariance = np.where(separation.unbounded, np.nan, limits), rest.covariance
+            estimates = rest.weights if rest.limits is None else rest.limits
+            limits, covariance = np.where(separation.unbounded, np.nan, estimates), rest.covariance
             limits[1:][rest.redundant] = np.nan
-        columns, perfect_rows = (
-            sorted({*columns, *rest.separating}),
-            perfect_rows + rest.perfect_rows,
-        )
     return replace(
         fit,
         covariance=covariance,
-        separating=columns,
+        separating=sorted(columns),
         limits=limits,
-        perfect_rows=int(perfect_rows),
+        perfect_rows=perfect_rows,
     )
+
+
+def _catch_up(cases: Cases, fit: Fit, others: Cases, limit: Array) -> Fit:
+    """Refine a separated fit until its probabilities for the other rows have reached their limit.
+
+    Usually they have, but a wild cell flattens the loss so that the first attempt stops short.
+    """
+    for _ in range(REFINEMENTS):
+        if np.abs(others.probabilities(fit.weights) - limit).max() < SAME_PROBABILITY:
+            break
+        fit = _refine(cases, fit, l2=0.0)
+    return fit
 
 
 def _newton(objective: Objective, v: Array, tol: float, max_iter: int = 100) -> OptimizeResult:
@@ -148,12 +166,19 @@ def _newton(objective: Objective, v: Array, tol: float, max_iter: int = 100) -> 
     return newton(f, objective.gradient, objective.hessian, v, tol=tol, max_iter=max_iter)
 
 
-def _last_step(objective: Objective, result: OptimizeResult) -> tuple[Array, Array, float]:
-    """The Newton step that remains, the inverse Hessian, and the least curvature."""
-    curvatures, axes = np.linalg.eigh(objective.hessian(result.x))
-    resolved = np.maximum(curvatures, np.finfo(float).eps * curvatures[-1] + UNDERFLOW)
-    inverse = (axes / resolved) @ axes.T
-    return -inverse @ result.jac, inverse, curvatures[0]
+def _last_step(
+    objective: Objective, result: OptimizeResult, flat: float
+) -> tuple[Array, Array, bool]:
+    """The Newton step that remains, the inverse Hessian, and if all curvatures exceed `flat`."""
+    H = objective.hessian(result.x)
+    try:
+        np.linalg.cholesky(H - flat * np.eye(len(H)))  # much quicker than finding the curvatures
+        inverse, curved = np.linalg.inv(H), True
+    except np.linalg.LinAlgError:
+        curvatures, axes = np.linalg.eigh(H)
+        resolved = np.maximum(curvatures, np.finfo(float).eps * curvatures[-1] + UNDERFLOW)
+        inverse, curved = (axes / resolved) @ axes.T, False
+    return -inverse @ result.jac, inverse, curved
 
 
 def _as_fit(

@@ -11,7 +11,6 @@ from .cases import Cases
 from .whitening import Whitening
 
 SLACK = 1e-9  # a row this close to the boundary, relative to its size, lies on it
-NO_CURVATURE = 1e-13  # with less, a Newton step is rounding error
 SAFE_MOVE = 0.5  # if a Newton step moves no logit by as much as 1, a finite minimum exists
 SURE = 5  # by the end of a fit, every separated row has a margin far above this
 MOST_SUSPECTS = 32  # the most columns that are tried together as the cause
@@ -25,12 +24,9 @@ class Separation(NamedTuple):
     unbounded: Array  # whether each weight, the intercept first, is left without an estimate
 
 
-def could_be_separated(
-    X: Array, whitening: Whitening, step: Array, least_curvature: float, counts: Array | None = None
-) -> bool:
-    """A quick test, from the Newton step that remains at the end of a fit."""
-    if least_curvature < NO_CURVATURE:
-        return True
+def could_be_separated(cases: Cases, whitening: Whitening, step: Array) -> bool:
+    """A quick test, from the Newton step that remains at the end of a fit that is not flat."""
+    X, _, counts = cases
     # No row's whitened length exceeds sqrt(n (m + 1)), so a tiny step needs no pass over X.
     n = len(X) if counts is None else counts.sum() / counts.min()
     if np.linalg.norm(step) * np.sqrt(n * len(step)) < SAFE_MOVE:
@@ -51,13 +47,6 @@ def find_separation(cases: Cases, weights: Array, redundant: Array) -> Separatio
     pull = np.abs(weights[1:]) * np.ptp(cases.X, axis=0)
     suspects = sorted(np.flatnonzero(unbounded[1:]).tolist(), key=lambda j: -pull[j])
     return Separation(rows, _causes(cases.X, cases.y, rows, suspects), unbounded)
-
-
-def separating_columns(X: Array, y: Array, whitening: Whitening) -> list[int]:
-    """Columns that together separate the labels, or an empty list. This needs no fit."""
-    columns = [j for j in range(X.shape[1]) if j not in whitening.redundant]
-    rows = _perfect_rows(X[:, columns], y, np.ones(len(y), dtype=bool))
-    return _causes(X, y, rows, columns) if rows.any() else []
 
 
 def _causes(X: Array, y: Array, perfect: Array, suspects: list[int]) -> list[int]:

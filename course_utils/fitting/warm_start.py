@@ -6,7 +6,7 @@ import numpy as np
 
 from course_engine.arrays import Array
 
-from ..optimize import bfgs, newton
+from ..optimize import bfgs_update, newton
 from .cases import Cases
 from .objective import Objective
 from .whitening import Whitening
@@ -49,17 +49,23 @@ def warm_start(
 ) -> tuple[Array, int, float | None]:
     """A few BFGS steps on all the rows, from the sample's optimum and with its Hessian.
 
+    So near the minimum a full step is the right length, so they need no line search and no loss.
     Returns the point, the number of steps and, if they went well, the gradient norm at which the
     minimum is within `distance`, relative to the size of the weights.
     """
     ridge = 0.1 / len(sample.y)  # the sample alone may be separated
-    small = Objective(sample.X, sample.y, full.whitening, l2, sample.counts, ridge)
+    small = Objective(sample, full.whitening, l2, ridge)
     f, v = partial(small.value, curvature=True), first_guess(sample, full.whitening)
     v = newton(f, small.gradient, small.hessian, v, tol=SAMPLE_TOLERANCE).x
     H = small.hessian(v)
     tol = distance * (1 + np.linalg.norm(v)) * np.linalg.eigvalsh(H)[0] / 2
-    near, M = LAST_STEP_GAIN * tol, np.linalg.inv(H)
-    run = bfgs(full.value, full.gradient, v, tol=near, max_iter=WARM_STEPS, hess_inv0=M)
-    if run.success:  # one more step costs no pass, because Newton's first pass will check it
-        return run.x - run.hess_inv @ run.jac, run.nit + 1, tol
-    return run.x, run.nit, None
+    M, g = np.linalg.inv(H), full.rough_gradient(v)
+    for steps in range(WARM_STEPS):
+        s = -M @ g
+        if np.linalg.norm(g) <= LAST_STEP_GAIN * tol:  # Newton's first pass will check this step
+            return v + s, steps + 1, tol
+        q = full.rough_gradient(v + s) - g
+        if not 0 < q @ s < -2 * g @ s:  # on a parabola, the step would not have lowered the loss
+            return v, steps, None
+        v, g, M = v + s, g + q, bfgs_update(M, s, q)
+    return v, WARM_STEPS, None

@@ -9,11 +9,11 @@ from numpy.testing import assert_allclose
 
 from course_utils import LogisticRegression, bfgs, gradient, hessian, lbfgs, log_loss, sigmoid
 from course_utils.fitting import LARGE, fit, objective
-from course_utils.fitting.blocks import BLOCK_ROWS
+from course_utils.fitting.blocks import BLOCK_ROWS, rough_block_gradient
 from course_utils.fitting.cases import Cases
 from course_utils.fitting.objective import Objective
 from course_utils.fitting.separation import could_be_separated
-from course_utils.fitting.warm_start import draw_sample, first_guess
+from course_utils.fitting.warm_start import draw_sample, first_guess, warm_start
 from course_utils.fitting.whitening import Whitening
 
 
@@ -31,7 +31,7 @@ def work(monkeypatch):
     return lambda curvature: sum(len(c.args[2]) for c in sums.mock_calls if c.args[3] == curvature)
 
 
-@pytest.mark.parametrize("n", [50, BLOCK_ROWS + 50])
+@pytest.mark.parametrize("n", [50, 2 * BLOCK_ROWS + 50])
 @pytest.mark.parametrize("offset", [0, 1e5])
 def test_the_objective_equals_the_formulas_on_repeated_rows(n, offset):
     (X, y), counts, v = table(n), np.arange(n) % 3 + 1, np.array([0.3, -1, 0.5, 2])
@@ -41,12 +41,13 @@ def test_the_objective_equals_the_formulas_on_repeated_rows(n, offset):
     white, labels = whitening.apply(X + offset).repeat(counts, axis=0), y.repeat(counts)
     design = np.column_stack([np.ones(len(white)), white])
     assert_allclose(design.T @ design / len(design), np.eye(4), atol=1e-9)
-    ours = Objective(X + offset, y, whitening, 0.7, counts, ridge=0.2)
+    ours = Objective(Cases(X + offset, y, counts), whitening, 0.7, ridge=0.2)
     penalty = 0.7 * whitening.T[1:].T @ whitening.T[1:] + 0.2 * np.eye(4)
     assert ours.value(v) == pytest.approx(log_loss(v, design, labels) + v @ penalty @ v / 2)
     assert_allclose(ours.gradient(v), gradient(v, design, labels) + penalty @ v)
     assert_allclose(ours.hessian(v), hessian(v, design, labels) + penalty)
-    assert ours.passes == 2
+    assert_allclose(ours.rough_gradient(v), ours.gradient(v), rtol=0, atol=1e-7)
+    assert ours.passes == 3
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_the_named_solver_takes_the_steps(solver, minimiser, options, work):
     assert work(curvature=True) == 300  # only for the standard errors
     assert work(curvature=False) == 300 * (model.n_passes_ - 1)
     whitening = Whitening(X)
-    loss, start = Objective(X, y, whitening, 0), first_guess(Cases(X, y), whitening)
+    loss, start = Objective(Cases(X, y), whitening, 0), first_guess(Cases(X, y), whitening)
     alone = minimiser(loss.value, loss.gradient, start, tol=fit.TOLERANCE, **options)
     assert model.n_iter_ == alone.nit > 5
 
@@ -74,8 +75,44 @@ def test_newton_takes_one_pass_a_step(solver, n, work):
 def test_a_large_table_needs_the_hessian_of_all_its_rows_once(work):
     model = LogisticRegression().fit(*table(LARGE))
     assert LARGE < work(curvature=True) < 1.5 * LARGE
-    assert work(curvature=False) == LARGE * (model.n_passes_ - 1)
-    assert model.n_iter_ + 1 == model.n_passes_ <= 5
+    assert work(curvature=False) == 0  # the other passes need no loss
+    assert 2 < model.n_iter_ + 1 == model.n_passes_ <= 5
+
+
+@pytest.mark.parametrize("l2", [0, 0.01])
+def test_a_wide_table_needs_one_hessian_and_gets_newtons_answer(l2, work):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(2000, fit.WIDE)).cumsum(axis=1) + 5
+    y = rng.random(2000) < sigmoid(X[:, 0] - 5)
+    model = LogisticRegression(l2=l2).fit(X, y)
+    assert work(curvature=True) == 2000
+    plain = LogisticRegression("newton", l2).fit(X, y)
+    assert_allclose(model.coef_, plain.coef_, rtol=0, atol=1e-10)
+    assert_allclose(model.covariance_, plain.covariance_, rtol=0, atol=1e-7)
+
+
+def test_newton_takes_over_a_wide_table_that_is_slow_going(work):
+    rng = np.random.default_rng(0)
+    model = LogisticRegression().fit(rng.standard_cauchy((2000, fit.WIDE)), rng.random(2000) < 0.4)
+    assert model.converged_ and work(curvature=True) > 2000
+    assert work(curvature=False) < 2000 * fit.WIDE / 3
+
+
+def test_a_step_from_a_misleading_sample_is_not_kept():
+    X, y = table(3000)
+    cases, whitening = Cases(X, y), Whitening(X)
+    sure = Cases(X[:300], X[:300, 0] < 3)  # separated, and the wrong way round
+    full = Objective(cases, whitening, 0)
+    full.rough_gradient = Mock(wraps=full.rough_gradient)
+    v, steps, tol = warm_start(full, sure, 0, fit.ARRIVED)
+    assert tol is None and full.passes == steps + 2
+    (last_tried,) = full.rough_gradient.call_args.args
+    assert full.value(v) < full.value(last_tried)
+
+
+def test_the_rough_gradient_survives_any_logit():
+    X, y = np.array([[-1e200], [-100], [100], [1e200]]), np.array([False, True, True, True])
+    assert rough_block_gradient(np.array([0.0, 1]), X, y).tolist() == [-1, 100]
 
 
 def test_the_counts_include_the_refinements(work):
@@ -105,26 +142,23 @@ def test_the_first_guess_is_near_the_answer_or_flat():
     assert_allclose(first_guess(Cases(X, rare), whitening), [np.log(1 / 99), 0, 0, 0])
 
 
+def suspect(X, step, counts=None):
+    return could_be_separated(Cases(X, None, counts), Whitening(X, 0, counts), step)
+
+
 def test_the_quick_test_for_separation():
-    X = np.arange(100.0)[:, None] == 0  # whitened, its first row is about 10
-    whitening, step = Whitening(X * 1.0), np.array([0, 0.1])
-    assert could_be_separated(X, whitening, step, 0.1)
-    assert could_be_separated(X, whitening, -step, 0.1)
-    assert not could_be_separated(X, whitening, 0.4 * step, 0.1)
-    assert not could_be_separated(X, whitening, 1e-6 * step, 0.1)
-    assert could_be_separated(X, whitening, 0 * step, 1e-15)
-    counts = np.append(1e-6, np.ones(99))  # and here about 10,000
-    assert could_be_separated(X, Whitening(X * 1.0, 0, counts), step / 1000, 0.1, counts)
+    X, step = np.eye(100)[:, :1], np.array([0, 0.1])  # whitened, its first row is about 10
+    assert suspect(X, step) and suspect(X, -step)
+    assert not suspect(X, 0.4 * step) and not suspect(X, 1e-6 * step)
+    assert suspect(X, step / 1000, counts=np.append(1e-6, np.ones(99)))  # and here about 10,000
 
 
 def test_the_quick_test_counts_the_intercept_and_every_column():
     X = np.eye(100)[:, :3]
-    whitening = Whitening(X)
-    longest = np.append(1, whitening.apply(X)[0])
-    assert could_be_separated(X, whitening, 0.51 * longest / (longest @ longest), 0.1)
-    assert not could_be_separated(X, whitening, 0.49 * longest / (longest @ longest), 0.1)
-    shifted = np.array([[10.0], [12]])
-    assert not could_be_separated(shifted, Whitening(shifted), np.array([0, 0.4]), 0.1)
+    longest = np.append(1, Whitening(X).apply(X)[0])
+    assert suspect(X, 0.51 * longest / (longest @ longest))
+    assert not suspect(X, 0.49 * longest / (longest @ longest))
+    assert not suspect(np.array([[10.0], [12]]), np.array([0, 0.4]))
 
 
 def test_margins_are_logits_signed_by_the_label():
@@ -134,7 +168,7 @@ def test_margins_are_logits_signed_by_the_label():
 
 def test_whitening_rounds_the_penalised_bowl():
     X, y = table(300)
-    H = Objective(X, y, Whitening(X, l2=30), l2=30).hessian(np.zeros(4))
+    H = Objective(Cases(X, y), Whitening(X, l2=30), l2=30).hessian(np.zeros(4))
     assert_allclose(H, np.eye(4) / 4, atol=1e-12)
 
 

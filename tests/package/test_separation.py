@@ -10,8 +10,6 @@ from numpy.testing import assert_allclose
 
 from course_utils import CourseWarning, LogisticRegression, load_penguins, sigmoid
 from course_utils.fitting import SOLVERS
-from course_utils.fitting.separation import separating_columns
-from course_utils.fitting.whitening import Whitening
 
 
 def separated_fit(X, y, solver="auto", **options):
@@ -120,7 +118,7 @@ def test_rows_that_are_only_very_well_predicted_keep_their_estimate():
     assert list(summary.dropna().index) == ["intercept", "noise0", "pair"]
 
 
-@pytest.mark.parametrize("wild", [1e9, 1e14])
+@pytest.mark.parametrize("wild", [1e9, 1e14, 5.6e15, 1e23])
 @pytest.mark.parametrize("pure", [0, 1], ids=["baseline", "level"])
 def test_a_wild_cell_beside_separation_spoils_neither_estimates_nor_predictions(wild, pure):
     rng, table, _ = noisy_table(4, 500, 2)
@@ -154,7 +152,6 @@ def test_small_tables_agree_with_one_plain_linear_programme(seed):
     bounds = [(None, None)] * 4 + [(0, 1)] * 12
     best = linprog([0] * 4 + [-1] * 12, np.hstack([-signed, np.eye(12)]), [0] * 12, bounds=bounds)
     perfect = best.x[4:] > 0.5
-    assert bool(separating_columns(X, y, Whitening(X))) == perfect.any()
     if not perfect.any():
         assert LogisticRegression().fit(X, y).separating_terms_ == []
         return

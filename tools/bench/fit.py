@@ -60,26 +60,27 @@ def loosest(fit: Callable[[float], Array], optimum: Array) -> Callable[[], Array
     raise SystemExit(f"{fit} never came within {ACCURACY} of the optimum.")
 
 
-def seconds(fits: Sequence[Callable[[], object]], repeats: int) -> list[float]:
+def seconds(fits: Sequence[Callable[[], object]], repeats: int, rounds: int = 5) -> list[float]:
     """Each fit's best time. They take turns, so that a slow spell does not fall on one alone."""
     best = [math.inf] * len(fits)
-    for _ in range(5):
+    for _ in range(rounds):
         for index, fit in enumerate(fits):
             time.sleep(0.3)  # for the last library's threads to go to sleep
             best[index] = min(best[index], *timeit.repeat(fit, number=1, repeat=repeats))
     return best
 
 
-def race(n: int, m: int, repeats: int) -> None:
+def race(n: int, m: int, repeats: int, rounds: int = 5) -> None:
     X, y = make_table(n, m)
     with_ones = sm.add_constant(X)
     optimum = statsmodels(with_ones, y, 1e-12)
     if (error := np.abs(ours(X, y) - optimum).max()) > ACCURACY:
         raise SystemExit(f"Our fit is {error:.1e} from the optimum.")
     peers = [partial(scikit_learn, X, y), partial(statsmodels, with_ones, y), partial(glum, X, y)]
-    times = seconds([partial(ours, X, y), *(loosest(peer, optimum) for peer in peers)], repeats)
+    fits = [partial(ours, X, y), *(loosest(peer, optimum) for peer in peers)]
+    times = seconds(fits, repeats, rounds)
     cells = " | ".join(f"{1000 * each:,.2f}" for each in times)
-    print(f"| {n:,} × {m} | {cells} | {times[0] / min(times[1:]):.2f} |", flush=True)
+    print(f"| {n:,} × {m:,} | {cells} | {times[0] / min(times[1:]):.2f} |", flush=True)
 
 
 def scaling(n: int) -> None:
@@ -98,6 +99,7 @@ def main() -> None:
     print("| --- " * 6 + "|")
     for n, m, repeats in [(1043, 8, 100), (100_000, 20, 5), (1_000_000, 20, 2)]:
         race(n, m, repeats)
+    race(8000, 2000, repeats=1, rounds=2)
     print("\n| rows | ns per row | extra memory (MB) | ÷ size of X |\n" + "| --- " * 4 + "|")
     for n in (100_000, 1_000_000, 10_000_000):
         scaling(n)
