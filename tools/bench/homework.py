@@ -10,7 +10,7 @@ import nbformat
 from nbgrader.utils import is_solution
 
 from ..homework.assemble import grade_id
-from ..homework.course import Course, write_whole
+from ..homework.course import Course, store
 from ..homework.execute import Limits
 from ..homework.grade import grade
 from ..homework.release import release
@@ -27,7 +27,7 @@ def hand_in(course: Course, student: str, name: str, answers: Mapping[str, str |
     for cell in filter(is_solution, notebook.cells):
         cell.source = solved[grade_id(cell)] or cell.source
     path = course.root / "submitted" / student / name / f"{name}.ipynb"
-    write_whole(path, nbformat.writes(notebook))
+    store(path, nbformat.writes(notebook).encode())
     return path
 
 

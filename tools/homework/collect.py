@@ -6,7 +6,9 @@ import zipfile
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
-from .course import Course, write_whole
+from course_engine.files import write_whole
+
+from .course import Course
 
 MOST_BYTES = 50_000_000  # in one submitted file
 # The groups of the first pattern that matches a file's path, joined, name the student.

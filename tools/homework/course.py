@@ -10,6 +10,8 @@ from typing import Any
 
 from nbgrader.api import Gradebook
 
+from course_engine.files import write_whole
+
 FORMAT = 1
 
 # nbgrader runs the alembic command, which is beside this Python.
@@ -26,12 +28,10 @@ def digest(*places: Path) -> str:
     return total.hexdigest()
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Write all of a file or none of it."""
+def store(path: Path, content: bytes) -> None:
+    """Write a file whose folder may not exist yet."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.part")
-    partial.write_bytes(content.encode() if isinstance(content, str) else content)
-    partial.replace(path)
+    write_whole(path, content)
 
 
 @dataclass
@@ -62,11 +62,15 @@ class Course:
         self.memory.setdefault(kind, {})[key] = value
         self.save()
 
-    def recall(self, kind: str, key: str) -> str:
-        return self.memory.get(kind, {}).get(key, "")
+    def forget(self, kind: str, key: str) -> None:
+        self.memory.get(kind, {}).pop(key, None)
+        self.save()
+
+    def recall(self, kind: str, key: str) -> str | None:
+        return self.memory.get(kind, {}).get(key) or None  # earlier releases stored "" for none
 
     def save(self) -> None:
-        write_whole(self.root / "homework.json", json.dumps(self.memory, indent=1))
+        store(self.root / "homework.json", json.dumps(self.memory, indent=1).encode())
 
     @property
     def database(self) -> str:

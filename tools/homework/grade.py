@@ -3,8 +3,9 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +15,10 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import LimitOutput, SaveAutoGrades
 
 from .assemble import Ungradable, assemble, read_submission
-from .course import Course, digest, write_whole
+from .course import Course, digest, store
 from .execute import Limits, execute
 from .feedback import feedback_page
-from .release import build
+from .release import build, is_built
 from .spreadsheet import write_grades
 
 WORKERS = min(os.cpu_count() or 1, 4)
@@ -47,38 +48,51 @@ class Submission:
 
 
 def grade(course: Course, names: list[str], limits: Limits) -> int:
-    """Returns the number of submissions left without a score."""
+    """Grade these sets, or all. Returns the number of submissions left without a score."""
     for name in names:
         course.require_set(name)
-    for name in course.sets():
-        if (outcome := build(course, name)) != "unchanged":
-            print(f"{name}'s source has changed: {outcome}")
+    _rebuild_changed_sets(course)
     submissions = list(_submissions(course))
-    problems = _strays(course)
-    chosen = [s for s in submissions if s.name in (names or course.sets())]
-    for each in chosen:  # other limits can change a score only where a cell was stopped
-        if course.recall("stopped", each.key) not in ("", str(limits)):
-            course.remember("graded", each.key, "")
-    waiting = [s for s in chosen if not s.graded]
+    chosen = [each for each in submissions if each.name in names or not names]
+    _void_outdated_scores(course, submissions, chosen, limits)
+
+    waiting = [each for each in chosen if not each.graded]
     print(f"{len(waiting)} to grade, and {sum(s.graded for s in submissions)} already graded.")
-    # If this run is killed, last time's scores must not stand for work that has changed since.
-    write_grades(course, {(s.student, s.name): s.graded for s in submissions})
-    try:
-        _grade_all(waiting, limits, problems)
-    except KeyboardInterrupt:
-        print("Interrupted. Run the same command to carry on.")
-    for each in (s for s in submissions if not s.graded):
-        problems.setdefault(each.key, "interrupted." if each in chosen else "not asked for.")
+    failures = _grade_all(waiting, limits)
+
     _report(course, submissions)
-    if problems:
-        print(f"{len(problems)} not graded, and left without a score:")
-        print(*(f"  {key}: {why}" for key, why in sorted(problems.items())), sep="\n")
-    return len(problems)
+    not_reached = {
+        each.key: "interrupted." if each in chosen else "not asked for."
+        for each in submissions
+        if not each.graded
+    }
+    unscored = not_reached | _strays(course) | failures
+    if unscored:
+        print(f"{len(unscored)} not graded, and left without a score:")
+        print(*(f"  {key}: {why}" for key, why in sorted(unscored.items())), sep="\n")
+    return len(unscored)
+
+
+def _rebuild_changed_sets(course: Course) -> None:
+    for name in course.sets():
+        if not is_built(course, name):
+            print(f"{name}'s source has changed: {build(course, name)}")
+
+
+def _void_outdated_scores(
+    course: Course, submissions: list[Submission], chosen: list[Submission], limits: Limits
+) -> None:
+    """If this run is killed, last time's scores must not stand for work that has changed since."""
+    for each in chosen:  # other limits can change a score only where a cell was stopped
+        stopped_under = course.recall("stopped", each.key)
+        if stopped_under and stopped_under != str(limits):
+            course.forget("graded", each.key)
+    write_grades(course, {(s.student, s.name): s.graded for s in submissions})
 
 
 def _submissions(course: Course) -> Iterator[Submission]:
     for name in course.sets():
-        source = course.recall("built", name)[:12]
+        source = course.memory["built"][name][:12]
         for folder in sorted(course.root.glob(f"submitted/*/{name}/")):
             if folder.is_dir():
                 yield Submission(course, folder.parent.name, name, f"{digest(folder)} {source}")
@@ -96,23 +110,36 @@ def _strays(course: Course) -> dict[str, str]:
     }
 
 
-def _grade_all(waiting: list[Submission], limits: Limits, problems: dict[str, str]) -> None:
-    """Kernels run side by side. Only this thread touches the gradebook."""
-    blanks = {s.name: _blanks(s) for s in {s.name: s for s in waiting}.values()}
-    with ThreadPoolExecutor(WORKERS) as pool:
-        try:
-            running = {pool.submit(_run, s, blanks[s.name], limits): s for s in waiting}
-            for number, job in enumerate(as_completed(running), start=1):
-                submission = running.pop(job)
+def _grade_all(waiting: list[Submission], limits: Limits) -> dict[str, str]:
+    """Returns why each one that failed did, by its key. Ctrl+C keeps the scores so far."""
+    failures = {}
+    try:
+        with closing(_run_all(waiting, limits)) as finished:
+            for number, (submission, job) in enumerate(finished, start=1):
                 try:
                     result = _save(submission, job.result(), limits)
                 except Exception as error:  # one submission must not stop the rest
                     why = str(error) if isinstance(error, Ungradable) else f"{error!r}. Try again."
-                    problems[submission.key], result = why, "not graded"
+                    failures[submission.key], result = why, "not graded"
                 print(f"[{number}/{len(waiting)}] {submission.key}: {result}", flush=True)
-        finally:
-            limits.cancelled.set()
-            pool.shutdown(cancel_futures=True)
+    except KeyboardInterrupt:
+        print("Interrupted. Run the same command to carry on.")
+    return failures
+
+
+def _run_all(
+    waiting: list[Submission], limits: Limits
+) -> Generator[tuple[Submission, Future[NotebookNode]], None, None]:
+    """Each run as it ends. Kernels run side by side. Only this thread touches the gradebook."""
+    blanks = {s.name: _blanks(s) for s in {s.name: s for s in waiting}.values()}
+    pool = ThreadPoolExecutor(WORKERS)
+    try:
+        running = {pool.submit(_run, s, blanks[s.name], limits): s for s in waiting}
+        for job in as_completed(running):
+            yield running.pop(job), job
+    finally:
+        limits.cancelled.set()
+        pool.shutdown(cancel_futures=True)
 
 
 def _blanks(submission: Submission) -> dict[str, tuple[str, str]]:
@@ -137,7 +164,7 @@ def _run(
 
 def _save(submission: Submission, notebook: NotebookNode, limits: Limits) -> str:
     course, student, name = submission.course, submission.student, submission.name
-    course.remember("graded", submission.key, "")
+    course.forget("graded", submission.key)
     handed_in = CourseDirectory().get_existing_timestamp(str(submission.folder("submitted")))
     with course.gradebook() as book:
         book.update_or_create_student(student)
@@ -145,9 +172,12 @@ def _save(submission: Submission, notebook: NotebookNode, limits: Limits) -> str
     where = {"notebook": name, "assignment": name, "student": student, "db_url": course.database}
     for step in (SaveAutoGrades(), LimitOutput()):
         step.preprocess(notebook, {"nbgrader": where})
-    write_whole(submission.notebook, nbformat.writes(notebook))
+    store(submission.notebook, nbformat.writes(notebook).encode())
     errors = [o.get("ename") for cell in notebook.cells for o in cell.get("outputs", [])]
-    course.remember("stopped", submission.key, str(limits) if "Stopped" in errors else "")
+    if "Stopped" in errors:
+        course.remember("stopped", submission.key, str(limits))
+    else:
+        course.forget("stopped", submission.key)
     course.remember("graded", submission.key, submission.fingerprint)
     with course.gradebook() as book:
         marks = book.find_submission(name, student)
@@ -165,7 +195,7 @@ def _report(course: Course, submissions: list[Submission]) -> None:
                 continue
             marks = book.find_submission_notebook(each.name, each.name, each.student)
             unmarked += sum(g.auto_score is None and g.manual_score is None for g in marks.grades)
-            write_whole(page, feedback_page(nbformat.read(each.notebook, as_version=4), marks))
+            store(page, feedback_page(nbformat.read(each.notebook, as_version=4), marks).encode())
     path = write_grades(course, {(s.student, s.name): s.graded for s in submissions})
     print(f"Scores are in {path}, and feedback in {course.root / 'feedback'}.")
     if unmarked:

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from ..lessons import ROOT
-from .course import FORMAT, Course, digest, write_whole
+from .course import FORMAT, Course, digest, store
 
 SETS = sorted((ROOT / "notebooks" / "homework").glob("hw*.ipynb"))
 CONFIG = """c = get_config()  # noqa: F821
@@ -20,13 +20,14 @@ c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE\\nraise NotImplemented
 def release(root: Path, seed: int | None = None) -> None:
     course = _open_or_start(root, seed)
     if not (root / "nbgrader_config.py").exists():
-        write_whole(root / "nbgrader_config.py", CONFIG)
+        store(root / "nbgrader_config.py", CONFIG.encode())
     for path in SETS:
         if not course.source(path.stem).exists():
             seeded = f"SEED = {course.memory['seed']}".encode()
-            write_whole(course.source(path.stem), path.read_bytes().replace(b"SEED = 0", seeded))
+            store(course.source(path.stem), path.read_bytes().replace(b"SEED = 0", seeded))
     for name in course.sets():
-        print(f"{name}: {build(course, name)}", flush=True)
+        outcome = "unchanged" if is_built(course, name) else build(course, name)
+        print(f"{name}: {outcome}", flush=True)
     print(f"This class's seed is {course.memory['seed']}. Hand out only {root / 'release'}.")
 
 
@@ -43,15 +44,18 @@ def _open_or_start(root: Path, seed: int | None) -> Course:
     return course
 
 
+def is_built(course: Course, name: str) -> bool:
+    """Whether the gradebook and the students' version are there, and made from today's source."""
+    if not ((course.root / "gradebook.db").exists() and (course.root / "release" / name).exists()):
+        return False
+    with course.gradebook() as book:
+        entered = name in [assignment.name for assignment in book.assignments]
+    return entered and digest(course.source(name).parent) == course.recall("built", name)
+
+
 def build(course: Course, name: str) -> str:
     """Bring the gradebook and the students' version up to date with the source. Say what it did."""
     source, released = digest(course.source(name).parent), course.root / "release" / name
-    entered = (course.root / "gradebook.db").exists() and released.exists()
-    if entered:
-        with course.gradebook() as book:
-            entered = name in [assignment.name for assignment in book.assignments]
-    if entered and source == course.recall("built", name):
-        return "unchanged"
     with tempfile.TemporaryDirectory(dir=course.root, prefix=".building-") as scratch:
         _generate(course, name, Path(scratch).name)
         fresh = Path(scratch, name)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from course_utils import write_table
+from course_engine.files import write_whole
+from course_engine.tables.saving import write_table
 
-from .course import Course, digest, write_whole
+from .course import Course, digest
 
 COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
