@@ -38,9 +38,8 @@ class Source:
         known = list(inspect.signature(read_table).parameters)[1:]
         if not isinstance(read_options, dict) or read_options.keys() - set(known):
             raise ValueError(f"read_options must be a dict, with keys from {listing(known, 20)}.")
-        options = read_options | {
-            key: as_list(read_options.get(key)) for key in ("missing", "text")
-        }
+        lists = {key: as_list(read_options.get(key)) for key in ("missing", "text")}
+        options: dict[str, Any] = read_options | lists
         self.rules = Rules(**{f.name: options.pop(f.name, None) for f in fields(Rules)})
         self.cautions: list[Caution] = []
         self.reading = None

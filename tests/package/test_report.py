@@ -126,6 +126,22 @@ def test_an_unusable_setting_is_explained(labels, settings, message):
         Report(pd.DataFrame({"x": range(6), "y": list(labels)}), "y", ["x"], **settings)
 
 
+@pytest.mark.parametrize(
+    "text, column, names_an_option",
+    [
+        ("x,y\n1,0\n2,1\nunknown,0\n4,1\n5,0", "x", True),
+        ("1,0\n2,1\n3,0\n4,1", "x", True),
+        ("x,y\n1,0\n2,1\n3,0\n4,1\nSubtotal,", "z", True),
+        ("x,y\n1,0\n2,1\n3,0\n4,1", "pass mark", False),
+    ],
+)
+def test_it_says_where_options_go_only_if_it_names_one(tmp_path, text, column, names_an_option):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(ValueError) as stop:
+        Report("t.csv", "y", [column])
+    assert ("Options go in read_options" in str(stop.value)) == names_an_option
+
+
 def test_partial_separation_keeps_the_other_intervals():
     birds = load_penguins().dropna().assign(dream=lambda t: t["island"] == "Dream")
     columns, steps = ["bill_length_mm", "dream"], {"bill_length_mm": 1}
