@@ -15,7 +15,15 @@ class CourseWarning(UserWarning):
 
 @contextmanager
 def print_warnings() -> Iterator[None]:
-    """Inside this `with` block, each distinct warning is printed once as ordinary text."""
+    """Inside this `with` block, each distinct warning is printed once as ordinary text.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with print_warnings():
+    ...     warnings.warn("Few rows.")
+    Caution: Few rows.
+    """
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", CourseWarning)
         try:

@@ -42,9 +42,46 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a CSV, TSV or xlsx file as people save them, or say which option would settle it.
 
-    `header_row` and `skip_rows` count from 1, and `header=False` is for a file with no names.
-    `missing` adds words that mean "no value". The columns named in `text` are kept as typed, as
-    categories. With `dayfirst` set either way, dates that are written as text become dates.
+    Parameters
+    ----------
+    path : str or path
+        The file. Its rows count from 1, as a spreadsheet shows them.
+    encoding : str, default "utf-8"
+        A text file's encoding, such as "cp1252".
+    separator : str, optional
+        The character between fields. By default it is found.
+    decimal, thousands : str, optional
+        The marks in numbers, for a file that does not show what 1,234 means.
+    header_row : int, optional
+        The row that holds the names. By default it is found, under any title.
+    sheet : str, optional
+        Which sheet to read, if several hold data. 0 is the first.
+    missing : list of str
+        Words or codes that mean "no value", besides the usual ones such as NA.
+    text : list of str
+        Columns to keep as typed, as categories.
+    header : bool, default True
+        False if the file has no names.
+    skip_rows : list of int
+        Rows to leave out.
+    quotes : bool, optional
+        False reads " as an ordinary character. True lets a quoted cell hold what looks like rows.
+    dayfirst : bool, optional
+        Whether 03/04/2021 is in April. Without it, dates that are written as text stay text.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("fees.csv").write_text("plan;fee\\nbasic;9,50\\nfull;20,25\\ntrial;unknown\\n")
+    >>> read_table("fees.csv", missing=["unknown"])
+        plan    fee
+    0  basic   9.50
+    1   full  20.25
+    2  trial    NaN
     """
     rules = Rules(decimal, thousands, as_list(missing), as_list(text), dayfirst)
     reading = Reading(

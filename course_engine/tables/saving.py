@@ -7,6 +7,7 @@ import itertools
 import os
 import zipfile
 from collections.abc import Sequence
+from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,30 @@ from .amounts import looks_numeric
 
 
 def complete_rows(table: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataFrame, pd.Series]:
-    """Those columns without the rows that lack a finite value, and how many each column lacks."""
+    """Choose some columns, and the rows that have a finite value in all of them.
+
+    Parameters
+    ----------
+    table : DataFrame
+        It is not changed.
+    columns : list of str
+        The columns to keep.
+
+    Returns
+    -------
+    kept : DataFrame
+        The complete rows, with their index.
+    missing : Series
+        How many values each column lacks.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"age": [30, None, 50], "note": [None, "new", None]})
+    >>> kept, missing = complete_rows(table, ["age"])
+    >>> list(kept.index), missing.to_dict()
+    ([0, 2], {'age': 1})
+    """
     columns = [columns] if isinstance(columns, str) else list(columns)
     if unknown := [name for name in columns if name not in table]:
         raise ValueError(f"No column {listing(unknown)}. Choose from {listing(table, 40)}.")
@@ -35,12 +59,35 @@ def complete_rows(table: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataF
 
 
 def show_table(table: pd.DataFrame | pd.Series) -> None:
-    """Display a table in Jupyter without reading its dollar signs as mathematics."""
+    """Display a table in Jupyter without reading its dollar signs as mathematics.
+
+    Parameters
+    ----------
+    table : DataFrame or Series
+        Outside Jupyter, it is printed.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> show_table(pd.DataFrame({"fee": ["$5 to $10"]}))
+             fee
+    0  $5 to $10
+    """
     from IPython.display import display
 
-    frame = pd.DataFrame(table)
-    page = frame._repr_html_() or f"<pre>{html.escape(str(frame))}</pre>"
-    display({"text/html": without_mathematics(page), "text/plain": str(frame)}, raw=True)
+    display(_AsText(pd.DataFrame(table)))
+
+
+@dataclass
+class _AsText:
+    frame: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return str(self.frame)
+
+    def _repr_html_(self) -> str:
+        page = self.frame._repr_html_() or f"<pre>{html.escape(str(self.frame))}</pre>"
+        return without_mathematics(page)
 
 
 def without_mathematics(page: str) -> str:
@@ -52,10 +99,30 @@ def without_mathematics(page: str) -> str:
 def write_table(
     table: pd.DataFrame | pd.Series, path: str | os.PathLike[str], *, separator: str | None = None
 ) -> Path:
-    """Save a CSV, TSV or xlsx file, as the name says, and return its path.
+    """Save a table, overwriting nothing. Text never becomes a formula.
 
-    The index is saved if it has a name or holds text. If a different file is already there, this
-    one is numbered: name-2.csv, name-3.csv and so on. Text never becomes a formula.
+    Parameters
+    ----------
+    table : DataFrame or Series
+        Its index is saved if it has a name or holds text.
+    path : str or path
+        Its ending chooses CSV, TSV or xlsx. If a different file is already there, this one is
+        numbered: name-2.csv, name-3.csv and so on.
+    separator : str, optional
+        By default a comma, or a tab for .tsv.
+
+    Returns
+    -------
+    Path
+        Where it was saved.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> write_table(pd.DataFrame({"dose": [1, 2]}), "doses.csv").name
+    'doses.csv'
+    >>> write_table(pd.DataFrame({"dose": [3, 4]}), "doses.csv").name
+    'doses-2.csv'
     """
     suffix = Path(path).suffix.lower()
     if suffix in (".xls", ".xlsm", ".ods", ".json", ".parquet", ".html"):

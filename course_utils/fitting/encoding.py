@@ -19,8 +19,29 @@ MAX_CELLS = 500_000_000  # of a DataFrame once encoded: 4 GB
 class Encoder:
     """Remembers the columns of the table it was made from, and encodes others in the same way.
 
-    A text or categorical column becomes an indicator for each level but the first. `cases` is
-    the number of cases that the rows stand for, if that is more than one each.
+    Parameters
+    ----------
+    X : DataFrame or array
+        A text or categorical column becomes an indicator for each level but the first.
+    cases : float, optional
+        The number of cases that the rows stand for, if that is more than one each.
+
+    Attributes
+    ----------
+    terms : list of str
+        The name of each encoded column.
+    levels : dict
+        Each text or categorical column's levels, the reference first.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"age": [30, 40, 50], "port": ["S", "C", "S"]})
+    >>> encoder = Encoder(table)
+    >>> encoder.terms
+    ['age', 'port[S]']
+    >>> encoder.encode(table[:2]).tolist()
+    [[30.0, 1.0], [40.0, 0.0]]
     """
 
     def __init__(self, X: Any, cases: float = 0) -> None:
@@ -47,7 +68,20 @@ class Encoder:
         return [f"{name}[{level}]" for level in self._indicated(name)]
 
     def encode(self, X: Any) -> Array:
-        """A finite float array with a column for each term. A float64 array is not copied."""
+        """A finite float array with a column for each term. A float64 array is not copied.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the remembered columns. A DataFrame's are matched by name.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> encoder = Encoder(pd.DataFrame({"port": ["C", "Q", "S"]}))
+        >>> encoder.encode(pd.DataFrame({"port": ["S"]})).tolist()
+        [[0.0, 1.0]]
+        """
         X = as_table(X)
         if not (self.named and isinstance(X, pd.DataFrame)):
             if X.shape[1] != len(self.columns):

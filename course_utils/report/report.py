@@ -28,14 +28,40 @@ FOOTER = (
 
 
 class Report:
-    """Predict `target` from `columns` of a file or a DataFrame, and say how far to trust it.
+    """Predict one column of a table from others, and say how far to trust the result.
 
-    `positive` is the label that counts as 1: by default the later of two, in sorted order.
-    `read_options` are those of `read_table`. `steps` maps a column to the difference that its odds
-    ratio should be for. `prepare(table)` may return the table with rows dropped or columns recoded.
+    Parameters
+    ----------
+    data : str, path or DataFrame
+        The table, or a CSV, TSV or xlsx file that holds it.
+    target : str
+        The column to predict.
+    columns : list of str
+        The columns to predict it from.
+    positive : optional
+        The label that counts as 1. By default, the later of two in sorted order.
+    l2 : float, default 0
+        The penalty, on measurements divided by their standard deviations.
+    threshold : float, default 0.5
+        The probability from which a row is predicted positive.
+    read_options : dict, optional
+        Options of `read_table`.
+    steps : dict, optional
+        For any column, the difference that its odds ratio is for. By default, a round number.
+    prepare : function, optional
+        Takes the table, and returns it with rows dropped or columns recoded, but the same index.
 
-    The methods give things to read. For the numbers there are three DataFrames: `effects`,
-    `quality` and `predictions`.
+    Attributes
+    ----------
+    effects, quality, predictions, table : DataFrame
+        The numbers. The methods give things to read.
+
+    Examples
+    --------
+    >>> from course_utils import Report, load_penguins
+    >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+    >>> report.effects[["comparison", "odds_ratio"]].round(1).values.tolist()
+    [['per 1,000', 3.5]]
     """
 
     def __init__(
@@ -72,7 +98,19 @@ class Report:
 
     @classmethod
     def attempt(cls, *arguments: Any, **options: Any) -> "Report | NoReport":
-        """A report, or else a `NoReport`, which replaces any earlier one and repeats the error."""
+        """A report, or else a `NoReport`, which replaces any earlier one and repeats the error.
+
+        Parameters
+        ----------
+        *arguments, **options
+            Those of `Report`.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> Report.attempt(load_penguins(), "sex", ["Island"])
+        No report. There is no column 'Island'. Did you mean 'island'?
+        """
         try:
             return cls(*arguments, **options)
         except Exception as error:  # `prepare` is the learner's code, and may raise anything
@@ -80,52 +118,133 @@ class Report:
             return failed
 
     def profile(self) -> Section:
-        """What each column of the table holds, whether it was chosen or not."""
+        """What each column of the table holds, whether it was chosen or not.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.profile().lines
+        ['your table: 344 rows and 8 columns.']
+        """
         return profile(self._cases.source)
 
     def rows(self) -> Section:
-        """Which label is positive, and which rows were dropped."""
+        """Which label is positive, and which rows were dropped.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.rows().items
+        ["11 with no 'sex'", "2 with no 'body_mass_g'"]
+        """
         return sections.rows(self._cases)
 
     def cautions(self) -> Section:
-        """Reasons to doubt the results. Its `items` are the sentences."""
+        """Reasons to doubt the results. Its `items` are the sentences.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> Report(load_penguins(), "sex", ["bill_depth_mm"], l2=0.1).cautions().items[0][:38]
+        'The odds ratios are shrunk by l2 = 0.1'
+        """
         return sections.cautions(self._cautions)
 
     def odds_ratios(self) -> Section:
-        """Each term's odds ratio, interval and average change in probability."""
+        """Each term's odds ratio, interval and average change in probability.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.odds_ratios().table["95% interval"].tolist()
+        ['2.46 to 4.85']
+        """
         return sections.odds_ratios(self._cases, self._fits, self.effects, self.l2 > 0)
 
     def scores(self) -> Section:
-        """Held-out scores, beside in-sample ones and those of a model with no features."""
+        """Held-out scores, beside in-sample ones and those of a model with no features.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.scores().table["score"].tolist()
+        ['log-loss', 'Brier score', 'AUC', 'accuracy at 0.5']
+        """
         return sections.scores(self._cases, self._fits, self.quality, self.threshold)
 
     def explore_columns(self) -> None:
-        """A menu of the chosen columns, each drawn alone against the label."""
+        """A menu of the chosen columns, each drawn alone against the label. It needs Jupyter.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.explore_columns()  # doctest: +SKIP
+        """
         plots, figures = _drawing()
         names = self._cases.numeric()[::-1] + list(self._cases.levels)
         plots.slider(lambda column: figures.column(self._cases, column), column=names)
 
     def plot_odds_ratios(self) -> None:
-        """The largest odds ratios, for steps that can be compared."""
+        """The largest odds ratios, for steps that can be compared.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.plot_odds_ratios()
+        """
         plots, figures = _drawing()
         figures.odds_ratios(self.effects, self._fits.summary, self.l2 > 0)
         plots.show()
 
     def plot_held_out(self) -> None:
-        """The ROC curve and the calibration of the held-out probabilities."""
+        """The ROC curve and the calibration of the held-out probabilities.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.plot_held_out()
+        """
         plots, figures = _drawing()
         figures.held_out(self._cases.y, self._fits.shuffles[0])
         plots.show()
 
     def explore_threshold(self) -> None:
-        """A slider for the threshold, with the mistakes that each setting makes."""
+        """A slider for the threshold, with the mistakes that each setting makes. It needs Jupyter.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.explore_threshold()  # doctest: +SKIP
+        """
         plots, figures = _drawing()
         y, p = self._cases.y, self._fits.shuffles[0]
         control = (0.0, 1.0, 0.005, float(self.threshold))
         plots.slider(lambda threshold: figures.mistakes(y, p, threshold), threshold=control)
 
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
-        """Save the predictions beside the table's own cells, as CSV or xlsx. Overwrite nothing."""
+        """Save the predictions beside the table's own cells, and return the path.
+
+        Parameters
+        ----------
+        path : str or path, optional
+            A CSV, TSV or xlsx file; by default NAME-predictions.csv. Nothing is overwritten.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> path = report.save("penguins.xlsx")
+        Saved penguins.xlsx, with the probability that 'sex' is 'male'.
+        held out: 333, new case: 9, lacks a feature: 2
+        """
         source = self._cases.source
         path = Path(path or f"{source.stem}-predictions.csv")
         saved = source.save_beside(self.predictions, path, mark="(report)")
@@ -135,7 +254,20 @@ class Report:
         return saved
 
     def save_page(self, path: str | os.PathLike[str] | None = None) -> Path:
-        """Save the report as one HTML file. It holds summaries, and not the rows."""
+        """Save the report as one web page, with summaries and no rows, and return the path.
+
+        Parameters
+        ----------
+        path : str or path, optional
+            An HTML file; by default NAME-report.html. Nothing is overwritten.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> path = report.save_page("penguins.html")
+        Saved penguins.html.
+        """
         path = Path(path or f"{self._cases.source.stem}-report.html")
         if path.suffix.lower() not in (".html", ".htm"):
             raise ValueError(f"The page is HTML. Call it {path.stem}.html.")
@@ -173,7 +305,14 @@ class Report:
         return saved
 
     def confirm(self) -> None:
-        """Say that the run worked. On a `NoReport` this raises the error that stopped it."""
+        """Say that the run worked. On a `NoReport` this raises the error that stopped it.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> Report.attempt(load_penguins(), "sex", ["island"]).confirm()
+        The report on your table is complete: 333 rows fitted, 1 caution(s).
+        """
         print(
             f"The report on {self._cases.source.name} is complete: {len(self._cases.y):,} rows "
             f"fitted, {len(self._cautions)} caution(s)."

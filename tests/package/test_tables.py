@@ -5,6 +5,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
 from course_engine.sliders.pictures import Picture
 from course_utils import complete_rows, plots, show_table, write_table
@@ -35,7 +36,8 @@ def test_saving_overwrites_nothing_and_does_not_pile_up_copies(tmp_path):
 
 def test_shown_text_is_neither_markup_nor_mathematics(monkeypatch):
     shown = {}
-    monkeypatch.setattr("IPython.display.display", lambda bundle, raw: shown.update(bundle))
+    formats = DisplayFormatter().format
+    monkeypatch.setattr("IPython.display.display", lambda table: shown.update(formats(table)[0]))
     show_table(pd.DataFrame({"<b>$x$": [1]}))
     assert "<b>" not in shown["text/html"] and "$x$" not in shown["text/html"]
     assert "&lt;b&gt;$x$" in re.sub("</?span>", "", shown["text/html"])
