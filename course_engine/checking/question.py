@@ -12,6 +12,8 @@ from .checkable import show_markdown
 from .compare import real_numbers
 from .exercise import CORRECT, NOT_ATTEMPTED, Exercise, Verdict
 
+NEAR = 0.1  # a wrong number this close to the answer, relative to it, is told so
+
 
 @dataclass(kw_only=True, repr=False)
 class Question(Exercise):
@@ -39,6 +41,10 @@ class Question(Exercise):
             return Verdict("not yet", "Answer with a single real number, without quotes.")
         else:
             answer = number.item()
+        return self.recognise(answer) or Verdict("not yet", f"It is not {answer:.8g}.")
+
+    def recognise(self, answer: Any) -> Verdict | None:
+        """The verdict on a letter or a number, unless all that is known is that it is wrong."""
         if self._same(answer, self.answer):
             return CORRECT
         for diagnosis, wrong in self.mistakes.items():
@@ -46,9 +52,10 @@ class Question(Exercise):
                 return Verdict("not yet", diagnosis)
         if self._same(-answer, self.answer):
             return Verdict("not yet", "The size is right but the sign is flipped.")
-        if math.isclose(answer, float(self.answer), rel_tol=0.1):
-            return Verdict("not yet", "That is close. Keep more digits as you work.")
-        return Verdict("not yet", f"It is not {answer:.8g}.")
+        if abs(answer - self.answer) <= NEAR * abs(float(self.answer)):
+            needed = f"it must be within {100 * self.tolerance:g}%"
+            return Verdict("not yet", f"That is within {NEAR:.0%} of the answer, but {needed}.")
+        return None
 
     def _same(self, given: Any, wanted: str | float) -> bool:
         if isinstance(wanted, str):

@@ -35,7 +35,7 @@ def test_every_question_gives_pythons_verdicts(page):
     for question, shown in zip(questions, replies, strict=True):
         for answer, (status, text) in zip(attempts(question), shown, strict=True):
             wanted = question.grade(answer)
-            detail = "It is not " if wanted.detail.startswith("It is not ") else wanted.detail
+            detail = wanted.detail if question.recognise(answer) else "It is not "
             assert status == wanted.status and detail.strip() in text + " ", (question.id, answer)
 
 

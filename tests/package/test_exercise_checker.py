@@ -80,10 +80,11 @@ def test_a_failure_shows_the_input_and_both_results(capsys):
     assert all(part in printed for part in ("X = [[1. 2.]", "expected [4. 2.]", "got  [1. 2.]"))
 
 
-def test_a_wrong_number_is_blamed_on_rounding_only_if_it_is_close():
+def test_a_wrong_number_is_told_only_what_is_known():
     question = Question(id="0.2", answer=4e-5, mistakes={}, clue="", explanation="")
     assert "0.00004" in question.answer_text()
-    assert "more digits" in question.grade(4.2e-5).detail
+    near = "That is within 10% of the answer, but it must be within 1%."
+    assert question.grade(4.2e-5).detail == near and not question.recognise(4.42e-5)
     assert "sign is flipped" in question.grade(-4e-5).detail
     assert question.grade(1).detail == "It is not 1."
 

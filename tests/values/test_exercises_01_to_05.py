@@ -70,7 +70,7 @@ RIGHT = [
 
 WRONG = [
     ("1.2", lambda z: expit(z) * (1 - expit(z)) * (2 * expit(z) - 1), "sign"),
-    ("2.1", 0.0725, "close"),
+    ("2.1", 0.0725, "within 10%"),
     ("2.1", -2.63, "log-likelihood"),
     ("2.5", lambda z, y: np.mean(np.logaddexp(0, z) - y * z), "box"),
     ("2.5", lambda z, y: -np.mean(log_expit((2 * y - 1) * z)), "box"),
@@ -80,10 +80,10 @@ WRONG = [
     ("3.3", lambda w, f, y: f.T @ (expit(f @ w) - y) / len(y), "one entry more"),
     ("3.3", lambda w, f, y: np.r_[errors(w, f, y).mean(), errors(w, f, y) @ f], "are sums"),
     ("3.4", slopes_with_columns, "stand in a column"),
-    ("3.5", 9950, "close"),
-    ("4.1", 1.71, "close"),
-    ("4.1", 1.721, "close"),
-    ("5.2", 3.98e-5, "close"),
+    ("3.5", 9950, "within 10%"),
+    ("4.1", 1.71, "within 10%"),
+    ("4.1", 1.721, "within 10%"),
+    ("5.2", 3.98e-5, "within 10%"),
     ("5.3", lambda w, X, y, t: np.mean((X @ w >= 4 * t - 2) == y), "expected"),
     ("5.5", lambda w, x, t: x + shortfall(w, x, t) * w[1:] / (w @ w), "counts the intercept"),
     ("5.5", lambda w, x, t: x - shortfall(w, x, t) * w[1:] / (w[1:] @ w[1:]), "moved away"),

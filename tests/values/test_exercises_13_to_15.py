@@ -78,13 +78,13 @@ RIGHT = [
 ]
 
 SLIPS = [
-    ("13.1", 0.048, "more digits"),
+    ("13.1", 0.048, "within 10%"),
     ("13.1", 4.76, "percentage"),
     ("13.2", lambda C, n: (n * C) ** 0.5, "cancel"),
     ("13.3", lambda a, b: min(1, math.exp(b) / math.exp(a)), "Subtract"),
     ("13.3", lambda a, b: min(b - a, 0), "Exponentiate"),
     ("13.5", lambda s, old, new: reweighted(s, old, new, math.sqrt), "Square them"),
-    ("14.1", 70 / 8, "more digits"),
+    ("14.1", 70 / 8, "within 10%"),
     ("14.1", 9.01, "1.08"),
     ("14.2", lambda w, X: hessian(w, X, np.zeros(len(X))), "logistic Hessian"),
     ("14.4", lambda Z: shares(Z, Z.max(axis=1)), "keepdims"),
@@ -92,7 +92,7 @@ SLIPS = [
     ("14.5", lambda V, W, X, Y: -row_by_row(V, W, X, Y), "sign"),
     ("15.1", 1200, "gradient too"),
     ("15.2", lambda w, X, y, b: sum(block_means(w, X, y, b)), "number of blocks"),
-    ("15.4", 3.48, "close"),
+    ("15.4", 3.48, "within 10%"),
     ("15.5", lambda w, X, y, rows: newton(w, X, y, rows, -1), "uphill"),
     ("15.5", lambda w, X, y, rows: newton(w, X, y, rows, len(y), len(rows)), "its own rows"),
     ("15.6", lambda *blocks: merge_about_the_mean(*blocks)[::-1], "mean first"),
@@ -112,7 +112,8 @@ def test_a_likely_slip_is_named(id, answer, advice):
 
 def test_a_loop_that_never_moves_on_is_stopped(monkeypatch):
     monkeypatch.setattr("course_engine.checking.patience.SECONDS", 0.2)
-    assert "move on by `size`" in exercise("15.2").grade(never_moves_on)[1]
+    status, detail = exercise("15.2").grade(never_moves_on)
+    assert status == "not yet" and "never finished" in detail and "size = 2" in detail
 
 
 def test_softmax_may_not_be_borrowed():

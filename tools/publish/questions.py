@@ -9,10 +9,7 @@ import math
 from itertools import pairwise
 from typing import Any
 
-from course_engine.checking.exercise import Verdict
-from course_engine.checking.question import Question
-
-NEAR = 0.1  # the relative distance within which Question.grade says "That is close"
+from course_engine.checking.question import NEAR, Question
 
 
 def form(question: Question, name: str) -> str:
@@ -36,24 +33,20 @@ def form(question: Question, name: str) -> str:
 def number_verdicts(question: Question) -> list[tuple[float, float, str, str]]:
     """(lowest, highest, status, detail) for each stretch of numbers with a verdict of its own."""
     right = float(question.answer)
-    edges = {-1e-12, 1e-12}  # roughly where the verdict may change
+    edges = {-1e-12, 1e-12, right * (1 - NEAR), right * (1 + NEAR)}  # where a verdict may change
     for value in [right, -right, *map(float, question.mistakes.values())]:
-        for tolerance in (question.tolerance, NEAR):
-            edges |= {value * (1 - tolerance), value / (1 - tolerance)}
+        edges |= {value * (1 - question.tolerance), value / (1 - question.tolerance)}
     ordered = sorted(filter(math.isfinite, edges))
     probes = [2 * ordered[0], *(sum(pair) / 2 for pair in pairwise(ordered)), 2 * ordered[-1]]
-
-    def verdict(number: float) -> Verdict | None:
-        given = question.grade(number)
-        return None if given.detail.startswith("It is not ") else given
 
     stretches: list[tuple[float, float, str, str]] = []
     lowest = probes[0]
     for low, high in pairwise(probes):
-        while (found := verdict(low)) != verdict(high):
+        while (found := question.recognise(low)) != question.recognise(high):
             above = high
             while low < (middle := (low + above) / 2) < above:  # find the edge to the last bit
-                low, above = (middle, above) if verdict(middle) == found else (low, middle)
+                unchanged = question.recognise(middle) == found
+                low, above = (middle, above) if unchanged else (low, middle)
             if found:
                 stretches.append((lowest, low, found.status, found.detail))
             low = lowest = above
