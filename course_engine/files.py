@@ -2,8 +2,12 @@
 
 import os
 import shutil
-from contextlib import AbstractContextManager
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5, 1.0)  # seconds, between tries at a refused replacement
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -18,13 +22,38 @@ def write_whole(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, partial)
-        os.replace(partial, path)
+        replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def locked(path: Path, patience: float) -> AbstractContextManager[object]:
-    """Take turns at `path` with other processes, or raise TimeoutError after `patience` seconds."""
-    from filelock import FileLock  # here, so that judging an answer needs only NumPy
+def replace(source: Path, target: Path) -> None:
+    """Windows refuses while any program, such as a virus scanner, has either file open."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    os.replace(source, target)
 
-    return FileLock(path.with_suffix(".lock"), timeout=patience)
+
+@contextmanager
+def locked(path: Path, patience: float) -> Iterator[None]:
+    """Take turns at `path` with other processes, or raise TimeoutError after `patience` seconds."""
+    from filelock import FileLock, SoftFileLock  # here, so that judging needs only NumPy
+
+    with ExitStack() as held:
+        try:
+            # filelock's own fallback knows only one of the ways in which a file system says no.
+            held.enter_context(
+                FileLock(path.with_suffix(".lock"), patience, fallback_to_soft=False)
+            )
+        except TimeoutError:
+            raise
+        except OSError:  # there are no locks here, so a file's existence serves as one
+            marker = SoftFileLock(path.with_suffix(".held"), patience)
+            try:
+                held.enter_context(marker)
+            except TimeoutError:  # a crash on another computer left it
+                marker.break_lock()
+                held.enter_context(marker)
+        yield

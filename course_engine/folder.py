@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from .files import locked, write_whole
+from .files import locked, replace, write_whole
 
 STATE = ".course"  # the launcher makes this inside the learner's folder
 VERSION = 1  # of the JSON files there
@@ -51,7 +51,7 @@ def editing(path: Path, patience: float = 5) -> Iterator[dict[str, Any]]:
             entries = read_entries(path)
         except ValueError:
             mark = sha256(path.read_bytes()).hexdigest()[:8]
-            os.replace(path, path.with_suffix(f".damaged-{mark}.json"))
+            replace(path, path.with_suffix(f".damaged-{mark}.json"))
             entries = {}
         before = json.dumps(entries)
         yield entries

@@ -1,12 +1,11 @@
 """The record of a learner's verdicts. docs/studying.md describes its format."""
 
-from collections.abc import Iterable
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .folder import STATE, editing, learners_folder, read_entries
+from .course import notebook_key
+from .folder import STATE, digest, editing, learners_folder, read_entries
 
 RECORD = Path(STATE, "progress.json")
 
@@ -14,28 +13,59 @@ RECORD = Path(STATE, "progress.json")
 class Entry(NamedTuple):
     status: str  # the latest verdict
     time: str  # of that verdict, in ISO 8601 and UTC
-    misses: int  # how many verdicts have been "not yet"
+    misses: int  # how many different attempts have been "not yet"
+    attempts: list[str]  # a digest of each, by which to know a rerun
 
 
-def record(id: str, status: str, folder: str | Path | None = None) -> None:
-    """Note the verdict of one check. Outside a learner's folder, or if that fails, do nothing."""
-    is_task = "." not in id
-    if not id or (status == "not attempted" and not is_task):
-        return  # running a blank exercise takes nothing away
-    with suppress(OSError):
-        if home := learners_folder(folder):
-            with editing(home / RECORD) as entries:
-                earlier = _entry(entries.get(id))
-                if earlier or status != "not attempted":
-                    misses = (earlier.misses if earlier else 0) + (status == "not yet")
-                    now = datetime.now(UTC).isoformat(timespec="milliseconds")
-                    entries[id] = Entry(status, now, misses)._asdict()
+def lesson_of(id: str) -> str:
+    """The key of the notebook that an exercise or a practice question is in. A task has none."""
+    return notebook_key(id.partition(".")[0])
 
 
-def forget(ids: Iterable[str], folder: Path) -> None:
+def is_practice(id: str) -> bool:
+    return id.partition(".")[2].isidentifier()
+
+
+def record(id: str, status: str, attempt: Any = None, folder: Path | None = None) -> str:
+    """Note a verdict on `attempt`, which JSON can hold, in the learner's folder if we are in one.
+
+    Returns what the learner must be told if it could not be noted, and otherwise "".
+    """
+    is_task, home = "." not in id, learners_folder(folder)
+    if not (id and home) or (status == "not attempted" and not is_task):
+        return ""  # running a blank exercise takes nothing away
+    if is_task and home != (folder or Path.cwd()):
+        return f"Not recorded: your progress follows the labs in {home}, and this is a copy."
+    try:
+        with editing(home / RECORD) as entries:
+            earlier, mark = _entry(entries.get(id)), digest([status, attempt])
+            if _is_news(id, status, mark, earlier):
+                entries[id] = _next_entry(status, mark, earlier)._asdict()
+    except OSError as error:
+        return f"Not recorded in your progress: {error}. Check again once that is put right."
+    return ""
+
+
+def _is_news(id: str, status: str, mark: str, earlier: Entry | None) -> bool:
+    """Going back to an earlier answer is news, unless it is to an earlier practice question."""
+    if earlier is None:
+        return status != "not attempted"
+    return mark not in earlier.attempts or (status != earlier.status and not is_practice(id))
+
+
+def _next_entry(status: str, mark: str, earlier: Entry | None) -> Entry:
+    was, _, misses, attempts = earlier or Entry("", "", 0, [])
+    is_counted = mark in attempts if attempts else status == was  # older records list none
+    misses += status == "not yet" and not is_counted
+    now = datetime.now(UTC).isoformat(timespec="milliseconds")
+    return Entry(status, now, misses, attempts if mark in attempts else [*attempts, mark])
+
+
+def forget(lesson: str, folder: Path) -> None:
+    """Clear one notebook's exercises and practice. Tasks belong to the library, and stay."""
     with editing(folder / RECORD) as entries:
-        for id in ids:
-            entries.pop(id, None)
+        for id in [id for id in entries if lesson_of(id) == lesson]:
+            del entries[id]
 
 
 def read_record(folder: Path) -> dict[str, Entry]:
@@ -54,5 +84,6 @@ def read_record(folder: Path) -> dict[str, Entry]:
 def _entry(fields: Any) -> Entry | None:
     match fields:
         case {"status": str(status), "time": str(time), "misses": int(misses)}:
-            return Entry(status, time, misses)
+            attempts = fields.get("attempts")
+            return Entry(status, time, misses, attempts if isinstance(attempts, list) else [])
     return None

@@ -52,9 +52,9 @@ class Checkable(ABC):
     def _mention(self) -> str:
         return self._title().lower()
 
-    def _announce(self, status: str, detail: str) -> None:
+    def _announce(self, status: str, detail: str, attempt: object) -> None:
         """Record a verdict, and print it with what to do next."""
-        record(self.id, status)
+        unrecorded = record(self.id, status, attempt)
         call = self._call()
         advice = {
             "correct": f"Compare your reasoning with {call}.solution().",
@@ -64,6 +64,8 @@ class Checkable(ABC):
         }
         parts = [f"{MARKS.get(status, '')}{self._title()}: {status}.", detail, advice.get(status)]
         print(("\n" if detail else " ").join(filter(None, parts)))
+        if unrecorded:
+            print(unrecorded)
 
 
 class _Markdown(str):

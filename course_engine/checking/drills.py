@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ..course import Course, notebook_key
+from .asking import Asked
 from .catalogue import lesson_practice
 from .question import Problem
 
@@ -52,5 +53,4 @@ def practice(
     if example_first and turn == 0:
         seed = 0
     problem = draw(course, ids[turn % len(ids)], np.random.default_rng(seed))
-    problem.ask()
-    return problem
+    return Asked(problem, repeatable=seed is not None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from inspect import cleandoc
 from typing import Any, Literal, NamedTuple
 
+from .attempts import describe
 from .checkable import Checkable
 
 
@@ -28,7 +29,9 @@ class Exercise(Checkable):
 
     def check(self, answer: Any) -> None:
         """Say whether `answer` is right and, if it is not, what has gone wrong."""
-        self._announce(*self.grade(answer))
+        attempt = describe(answer)
+        status, detail, *_ = self.grade(answer)
+        self._announce(status, detail, attempt)
 
     @abstractmethod
     def grade(self, answer: Any) -> Verdict:

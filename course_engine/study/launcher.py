@@ -6,7 +6,6 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from ..checking.catalogue import lesson_exercises
 from ..checking.labs.checks import check_folder
 from ..course import Course, key, notebook_key
 from ..record import forget
@@ -45,7 +44,7 @@ def _reset(course: Course, folder: Path, lesson: str) -> None:
     place = last_place(course, folder)
     try:
         backup = updates.reset(folder, installed)
-        forget((each.id for each in lesson_exercises(course, key(installed))), folder)
+        forget(key(installed), folder)
     except OSError as error:
         sys.exit(f"Could not finish resetting {installed.name}: {error}. None of it is lost.")
     if place and place.notebook == installed.name:

@@ -15,7 +15,8 @@ MARKS = {"correct": "✔", "passed": "✔", "not yet": "✘", "waiting": "…", 
 UNTRIED = "○"
 LEGEND = "✔ done   ✘ not yet   ○ not attempted   … waiting on another task   ↗ borrowed"
 PLAIN = str.maketrans("✔✘○…↗·", "+x.~b-")  # for a console that lacks the marks
-NO_FOLDER = "Run this cell in your own lessons folder, and your progress will appear here."
+# The start page is stored with these words, so they must also suit a learner who is in the folder.
+NO_FOLDER = "Each run of this cell shows your progress, if the course's launcher opened this page."
 
 
 @dataclass
@@ -94,11 +95,11 @@ def show_progress(course: Course, folder: str | Path | None = None) -> None:
     Examples
     --------
     >>> show_progress()
-    Run this cell in your own lessons folder, and your progress will appear here.
+    Each run of this cell shows your progress, if the course's launcher opened this page.
     """
     from IPython.display import display
 
     if home := learners_folder(folder):
         display(progress_map(course, home))
     else:
-        print(NO_FOLDER)
+        print(f"No progress is recorded in {folder}." if folder else NO_FOLDER)

@@ -4,12 +4,13 @@ from collections import Counter
 
 import numpy as np
 
+from ..checking.asking import Asked
 from ..checking.catalogue import lesson_practice
 from ..checking.drills import draw
 from ..checking.question import Problem
-from ..course import Course, key, notebook_key
+from ..course import Course, key
 from ..folder import learners_folder
-from ..record import Entry, read_record
+from ..record import Entry, is_practice, lesson_of, read_record
 
 NOTHING = "There is nothing to review until you have checked an exercise in one of the lessons."
 _skipped: Counter[tuple[str, str]] = Counter()  # how often each was shown since its last verdict
@@ -48,7 +49,7 @@ def review(
         raise ValueError(f"up_to is the number of a lesson, such as 5, and not {up_to!r}.")
     folder = learners_folder()
     record = read_record(folder) if folder else {}
-    begun = {_lesson(id) for id in record}
+    begun = {lesson_of(id) for id in record}
     numbers = [number for number in map(key, course.lessons()) if number.isdecimal()]
     wanted = [n for n in numbers if (n in begun if up_to is None else int(n) <= int(up_to))]
     needs = {id: _need(id, record) for number in wanted for id in lesson_practice(course, number)}
@@ -58,13 +59,7 @@ def review(
     showing = {id: (id, record[id].time if id in record else "") for id in needs}
     id = min(needs, key=lambda id: (_skipped[showing[id]], needs[id]))
     _skipped[showing[id]] += 1
-    problem = draw(course, id, np.random.default_rng(seed))
-    problem.ask()
-    return problem
-
-
-def _lesson(id: str) -> str:
-    return notebook_key(id.partition(".")[0])
+    return Asked(draw(course, id, np.random.default_rng(seed)), repeatable=seed is not None)
 
 
 def _need(id: str, record: dict[str, Entry]) -> tuple[int, str]:
@@ -72,8 +67,8 @@ def _need(id: str, record: dict[str, Entry]) -> tuple[int, str]:
     own = record.get(id)
     if own and own.status == "not yet":
         return 0, own.time
-    lesson = {other: entry for other, entry in record.items() if _lesson(other) == _lesson(id)}
-    exercises = [entry for other, entry in lesson.items() if other.partition(".")[2].isdecimal()]
+    lesson = {other: entry for other, entry in record.items() if lesson_of(other) == lesson_of(id)}
+    exercises = [entry for other, entry in lesson.items() if not is_practice(other)]
     seen = own.time if own else min((entry.time for entry in lesson.values()), default="")
     if any(entry.status == "not yet" and (not own or entry.time > own.time) for entry in exercises):
         return 1, seen

@@ -122,13 +122,13 @@ def test_reset_keeps_a_backup_and_touches_no_other_lesson(lesson, folder, monkey
     for path in (FIRST, NINTH):
         answer_first_exercise(folder / path.name)
     theirs, other = ((folder / path.name).read_bytes() for path in (NINTH, FIRST))
-    for id in ("1.1", "9.1"):
-        record(id, "correct", folder)
+    for id in ("1.1", "9.1", "9.a_drill", "19.a_drill", "bfgs"):
+        record(id, "correct", folder=folder)
     main([str(folder), "--reset", lesson])
     assert (folder / NINTH.name).read_bytes() == NINTH.read_bytes()
     assert [path.read_bytes() for path in (folder / "backups").iterdir()] == [theirs]
     assert (folder / FIRST.name).read_bytes() == other
-    assert list(read_record(folder)) == ["1.1"]
+    assert list(read_record(folder)) == ["1.1", "19.a_drill", "bfgs"]
 
 
 @pytest.mark.parametrize("lesson", ["99", "", "mylogit.py"])

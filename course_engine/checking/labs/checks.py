@@ -1,5 +1,6 @@
 """A lab task as the learner meets it: a check, hints and a worked solution."""
 
+import ast
 import textwrap
 from functools import cache
 from importlib import import_module
@@ -10,7 +11,7 @@ from ...course import Course
 from ...record import record
 from ..checkable import Checkable
 from .library import all_tasks, named_task
-from .source import excerpt
+from .source import bound, excerpt, needed
 from .supervisor import grade
 
 
@@ -21,7 +22,7 @@ class LabTask(Checkable):
     def check(self) -> None:
         """Judge this task in the working folder's library, as it was last saved."""
         status, detail, _ = grade(self._course, Path.cwd(), [self.id])[self.id]
-        self._announce(status, detail)
+        self._announce(status, detail, _attempt(self._course, Path.cwd(), self.id))
 
     def hint_texts(self) -> list[str]:
         return [cleandoc(hint) for hint in self._task.hints]
@@ -67,12 +68,28 @@ def task(course: Course, name: str) -> LabTask:
     return _lab_task(course, named_task(course, name).name)
 
 
+def _attempt(course: Course, folder: Path, name: str) -> list[str]:
+    """A task's code with its helpers. Comments and other tasks make no difference to it."""
+    try:
+        body = ast.parse((folder / course.library).read_bytes()).body
+    except SyntaxError as error:
+        return [error.text or ""]
+    except (OSError, ValueError):
+        return []
+    owner = all_tasks(course)[name].owner or name
+    others = set(all_tasks(course)) - {name, owner}
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            node.body = [each for each in node.body if not bound(each) & others]
+    own = needed([node for node in body if not bound(node) & others], [owner])
+    return [ast.unparse(node) for node in own]
+
+
 def check_folder(course: Course, folder: Path) -> int:
     """Print the verdict on every task of the library in `folder`. Return 0 if all passed."""
     verdicts = grade(course, folder, list(all_tasks(course)))
     details, said = [verdict.detail for verdict in verdicts.values()], set()
     for name, (status, detail, _) in verdicts.items():
-        record(name, status, folder)
         print(f"{name}: {status}")
         if detail and detail not in said:
             print(textwrap.indent(detail, "    "))
@@ -80,4 +97,9 @@ def check_folder(course: Course, folder: Path) -> int:
             said.add(detail)
     if not (folder / course.library).is_file():
         print(f"There is no {course.library} in {folder}. Name the folder that holds your labs.")
+        return 1
+    for name, verdict in verdicts.items():
+        if unrecorded := record(name, verdict.status, _attempt(course, folder, name), folder):
+            print(unrecorded)
+            break
     return int(any(verdict.status != "passed" for verdict in verdicts.values()))
