@@ -60,6 +60,21 @@ def require_positive(value: Any, name: str) -> None:
         raise ValueError(f"{name} must be a positive number; got {value!r}.")
 
 
+def require_callable(value: Any, name: str) -> None:
+    if not callable(value):
+        raise ValueError(
+            f"{name} must be a function; got {type(value).__name__}. "
+            "Pass the function itself, without calling it."
+        )
+
+
+def random_generator(seed: Any) -> "np.random.Generator":  # quoted, as np.random loads on first use
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(f"seed must be an integer, 0 or more; got {seed!r}.") from None
+
+
 def require_same_rows(strict: bool = False, /, **named: Any) -> None:
     """Rows are paired by position, so pandas objects of one length must have the same index.
 

@@ -9,7 +9,23 @@ from .checks import numbers, real_array, require_finite, require_same_rows, zero
 
 
 def sigmoid(z: ArrayLike) -> Array:
-    """Turn logits into probabilities: 1 / (1 + e^-z), with no overflow for any z."""
+    """Turn logits into probabilities: 1 / (1 + e^-z), with no overflow for any z.
+
+    Parameters
+    ----------
+    z : array_like
+        Logits, of any shape.
+
+    Returns
+    -------
+    ndarray
+        A probability for each.
+
+    Examples
+    --------
+    >>> sigmoid([-1000, 0, 2]).round(2).tolist()
+    [0.0, 0.5, 0.88]
+    """
     z = real_array(z, "z")
     if np.count_nonzero(np.isnan(z)):
         raise ValueError("z holds NaN. Look for missing values in the data or the weights.")
@@ -18,7 +34,23 @@ def sigmoid(z: ArrayLike) -> Array:
 
 
 def logit(p: ArrayLike) -> Array:
-    """Turn probabilities into logits: log(p / (1 - p)). It is -inf at 0 and inf at 1."""
+    """Turn probabilities into logits: log(p / (1 - p)). It is -inf at 0 and inf at 1.
+
+    Parameters
+    ----------
+    p : array_like
+        Probabilities, from 0 to 1.
+
+    Returns
+    -------
+    ndarray
+        A logit for each.
+
+    Examples
+    --------
+    >>> logit([0.1, 0.9, 1]).round(2).tolist()
+    [-2.2, 2.2, inf]
+    """
     p = real_array(p, "p")
     if not np.all((p >= 0) & (p <= 1)):
         raise ValueError("p must lie between 0 and 1. Divide percentages by 100, and drop NaN.")
@@ -27,21 +59,81 @@ def logit(p: ArrayLike) -> Array:
 
 
 def log_loss(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:
-    """The mean of log(1 + e^z) - yz over the rows, where z = Xw."""
+    """The mean of log(1 + e^z) - yz over the rows, where z = Xw.
+
+    Parameters
+    ----------
+    w : array_like
+        The weights, one for each column of X.
+    X : array_like
+        A row for each case, with its column of ones.
+    y : array_like
+        The labels, 0 or 1.
+
+    Returns
+    -------
+    float
+        The mean loss. It is log 2 when every probability is a half.
+
+    Examples
+    --------
+    >>> round(log_loss([0, 0], [[1, 2], [1, 4]], [0, 1]), 3)
+    0.693
+    """
     X, y, z = _with_logits(w, X, y)
     # That is log(1 + e^z) when y = 0 and log(1 + e^-z) when y = 1: no subtraction, no lost digits.
     return float(np.logaddexp(0, (1 - 2 * y) * z).mean())
 
 
 def gradient(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
-    """The gradient of the mean log-loss: X^T (p - y) / n."""
+    """The gradient of the mean log-loss: X^T (p - y) / n.
+
+    Parameters
+    ----------
+    w : array_like
+        The weights, one for each column of X.
+    X : array_like
+        A row for each case, with its column of ones.
+    y : array_like
+        The labels, 0 or 1.
+
+    Returns
+    -------
+    ndarray
+        The slope of the loss along each weight.
+
+    Examples
+    --------
+    >>> gradient([0, 0], [[1, 2], [1, 4]], [0, 1]).tolist()
+    [0.0, -0.5]
+    """
     X, y, z = _with_logits(w, X, y)
     sign = 1 - 2 * y
     return X.T @ (sign * sigmoid(sign * z)) / len(y)  # p - y, exact even when p rounds to 1
 
 
 def hessian(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
-    """The Hessian of the mean log-loss: X^T S X / n, with p(1 - p) on the diagonal of S."""
+    """The Hessian of the mean log-loss: X^T S X / n, with p(1 - p) on the diagonal of S.
+
+    Parameters
+    ----------
+    w : array_like
+        The weights, one for each column of X.
+    X : array_like
+        A row for each case, with its column of ones.
+    y : array_like
+        The labels, 0 or 1.
+
+    Returns
+    -------
+    ndarray
+        The second derivatives, with a row and a column for each weight.
+
+    Examples
+    --------
+    >>> hessian([0, 0], [[1, 2], [1, 4]], [0, 1]).tolist()
+    [[0.25, 0.75], [0.75, 2.5]]
+    """
     X, y, z = _with_logits(w, X, y)
     return (X.T * (sigmoid(z) * sigmoid(-z))) @ X / len(y)
 

@@ -22,13 +22,34 @@ from .logistic import sigmoid
 class LogisticRegression(BinaryClassifier):
     """Minimises mean log-loss + l2 / 2 * |coef|^2. The intercept is not penalised.
 
-    `solver` is "auto", "gd", "newton", "bfgs" or "lbfgs". All reach the same answer, because
-    Newton's method takes the last digits, and takes over if the solver stalls.
+    Parameters
+    ----------
+    solver : {"auto", "gd", "newton", "bfgs", "lbfgs"}, default "auto"
+        All reach the same answer, because Newton's method takes the last digits, and takes over if
+        the solver stalls.
+    l2 : float, default 0.0
+        The strength of the penalty, in the columns' own units.
 
-    After `fit` the model has `intercept_`, `coef_` (one for each of `terms_`), `classes_` (the
-    second is the positive one), `log_likelihood_` (summed), `covariance_` (intercept first),
-    `converged_`, `n_iter_` and `n_passes_` (over all the rows, by the solver). The lists
-    `separating_terms_` and `redundant_terms_` name any terms that caused trouble.
+    Attributes
+    ----------
+    intercept_, coef_, terms_
+        The weights, and a name for each coefficient. Like the rest, they are set by `fit`.
+    classes_
+        The two labels, sorted. The second is the positive one.
+    log_likelihood_, covariance_
+        Summed over the rows; the weights' covariance, the intercept first.
+    converged_, n_iter_, n_passes_
+        Whether a minimum was found, and the solver's steps and passes over all the rows.
+    separating_terms_, redundant_terms_
+        The terms that caused trouble, if any.
+
+    Examples
+    --------
+    >>> from course_utils import load_challenger
+    >>> flights = load_challenger()
+    >>> model = LogisticRegression().fit(flights[["temperature_f"]], flights["damaged"])
+    >>> model.terms_, model.coef_.round(2).tolist()
+    (['temperature_f'], [-0.23])
     """
 
     intercept_: float
@@ -47,11 +68,29 @@ class LogisticRegression(BinaryClassifier):
         self.l2 = l2
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to an array or DataFrame, without a column of ones, and any two labels.
+        """Find the best weights, and warn of separation or of redundant columns.
 
-        `sample_weight` says how many times each row counts: 3 is three such rows, and 0 is none.
+        Parameters
+        ----------
+        X : array_like or DataFrame
+            A row for each case, with no column of ones. A DataFrame may have text columns.
+        y : array_like
+            A label for each row. Any two labels will do.
+        sample_weight : array_like, optional
+            How many times each row counts: 3 is three such rows, and 0 is none.
+
+        Returns
+        -------
+        LogisticRegression
+            This model, fitted.
+
+        Examples
+        --------
+        >>> model = LogisticRegression().fit([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=[1, 1, 1, 3])
+        >>> np.exp(model.coef_).round(2).tolist()  # the odds go from 1 to 3
+        [3.0]
         """
-        if self.solver not in SOLVERS:
+        if not (isinstance(self.solver, str) and self.solver in SOLVERS):
             raise ValueError(f"Unknown solver {self.solver!r}. Choose from {listing(SOLVERS)}.")
         if not (isinstance(self.l2, Real) and 0 <= self.l2 < math.inf):
             raise ValueError(f"l2 must be a number, zero or more; got {self.l2!r}.")
@@ -86,24 +125,97 @@ class LogisticRegression(BinaryClassifier):
         self.covariance_ = np.where(unknown | unknown[:, None], np.nan, fit.covariance)
 
     def decision_function(self, X: Any) -> Array:
-        """Each row's logit. A DataFrame's columns are matched by name."""
+        """Each row's logit.
+
+        Parameters
+        ----------
+        X : array_like or DataFrame
+            Rows with the fitted columns. A DataFrame's are matched by name.
+
+        Returns
+        -------
+        ndarray
+            Above 0 where the positive label is the likelier.
+
+        Examples
+        --------
+        >>> model = LogisticRegression().fit([1, 2, 3, 4], ["no", "yes", "no", "yes"])
+        >>> model.decision_function([1, 4]).round(2).tolist()
+        [-1.36, 1.36]
+        """
         self._require_fit()
         return self._encoder.encode(X) @ self.coef_ + self.intercept_
 
     def predict_proba(self, X: Any) -> Array:
-        """An n x 2 array: each row's probability of each of `classes_`."""
+        """Each row's probability of each of `classes_`.
+
+        Parameters
+        ----------
+        X : array_like or DataFrame
+            Rows with the fitted columns. A DataFrame's are matched by name.
+
+        Returns
+        -------
+        ndarray
+            n x 2. The second column is for the positive label.
+
+        Examples
+        --------
+        >>> model = LogisticRegression().fit([1, 2, 3, 4], ["no", "yes", "no", "yes"])
+        >>> model.predict_proba([4]).round(2).tolist()
+        [[0.2, 0.8]]
+        """
         z = self.decision_function(X)
         return np.column_stack([sigmoid(-z), sigmoid(z)])
 
     def predict(self, X: Any, threshold: float = 0.5) -> Array:
-        """The positive label where its probability is at least `threshold`, else the other."""
+        """Each row's predicted label.
+
+        Parameters
+        ----------
+        X : array_like or DataFrame
+            Rows with the fitted columns. A DataFrame's are matched by name.
+        threshold : float, default 0.5
+            A row gets the positive label if its probability is at least this.
+
+        Returns
+        -------
+        ndarray
+            Labels from `classes_`.
+
+        Examples
+        --------
+        >>> model = LogisticRegression().fit([1, 2, 3, 4], ["no", "yes", "no", "yes"])
+        >>> model.predict([3, 4], threshold=0.7).tolist()
+        ['no', 'yes']
+        """
         if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise ValueError(f"threshold must lie between 0 and 1; got {threshold!r}.")
         positive = sigmoid(self.decision_function(X)) >= threshold
         return self.classes_[positive.astype(int)]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The fraction of rows that `predict` gets right."""
+        """The fraction of rows that `predict` gets right.
+
+        Parameters
+        ----------
+        X : array_like or DataFrame
+            Rows with the fitted columns. A DataFrame's are matched by name.
+        y : array_like
+            Their true labels.
+        sample_weight : array_like, optional
+            How many times each row counts: 3 is three such rows, and 0 is none.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> model = LogisticRegression().fit([1, 2, 3, 4], ["no", "yes", "no", "yes"])
+        >>> model.score([1, 4], ["yes", "yes"])
+        0.5
+        """
         self._require_fit()
         X, labels, counts = _rows_that_count(X, y, sample_weight)
         if unknown := set(pd.unique(labels)) - set(self.classes_):
@@ -116,6 +228,17 @@ class LogisticRegression(BinaryClassifier):
 
         Under separation, a term with no finite estimate is NaN throughout. The others are
         estimated from the rows that are not predicted perfectly.
+
+        Returns
+        -------
+        DataFrame
+            `coef`, `std_err`, `z`, `p_value`, `ci_low`, `ci_high` and `odds_ratio`, by term.
+
+        Examples
+        --------
+        >>> model = LogisticRegression().fit([1, 2, 3, 4], ["no", "yes", "no", "yes"])
+        >>> model.summary().loc["x1", ["coef", "std_err"]].round(2).tolist()
+        [0.91, 1.09]
         """
         self._require_fit()
         coef = np.append(self.intercept_, self.coef_) if self._limits is None else self._limits

@@ -9,18 +9,62 @@ import numpy as np
 
 from course_engine.arrays import Array
 
+from ..checks import whole_number
+
 BLOCK_ROWS = 4096
 HESSIAN_ROWS = BLOCK_ROWS // 3 + 1  # with more, NumPy can lose time sharing a product between cores
 
 
 def row_blocks(n: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
+    """Cut n rows into blocks.
+
+    Parameters
+    ----------
+    n : int
+        The number of rows.
+    size : int, default 4096
+        The rows in each block. The last may have fewer.
+
+    Returns
+    -------
+    iterator of slice
+
+    Examples
+    --------
+    >>> [np.arange(5)[rows].tolist() for rows in row_blocks(5, size=2)]
+    [[0, 1], [2, 3], [4]]
+    """
+    n, size = whole_number(n, "n", least=0), whole_number(size, "size", least=1)
     return (slice(start, start + size) for start in range(0, n, size))
 
 
 def block_sums(
     w: Array, X: Array, y: Array, curvature: bool, counts: Array | None = None
 ) -> tuple[float, Array, Array]:
-    """One block's summed loss, gradient and (if asked) Hessian. X has no column of ones."""
+    """One block's loss, gradient and Hessian. For speed, the arguments are not checked.
+
+    Parameters
+    ----------
+    w : ndarray
+        The weights, the intercept first.
+    X, y : ndarray
+        The block's rows, with no column of ones, and their labels, 0 or 1.
+    curvature : bool
+        Whether to find the Hessian. If not, it is left empty.
+    counts : ndarray, optional
+        How many times each row counts.
+
+    Returns
+    -------
+    loss, g, H
+        Sums over the rows, and not means.
+
+    Examples
+    --------
+    >>> loss, g, H = block_sums(np.zeros(2), np.array([[2.0], [4.0]]), np.array([0, 1]), True)
+    >>> g.tolist(), H.tolist()
+    ([0.0, -1.0], [[0.5, 1.5], [1.5, 5.0]])
+    """
     sign = 1.0 - 2.0 * y
     z = sign * (X @ w[1:] + w[0])  # the logit of the label that did not happen
     small = np.exp(-np.abs(z))  # the one exponential that all three formulas share

@@ -29,9 +29,43 @@ class BinaryClassifier:
         return request
 
     def set_fit_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Ask scikit-learn's metadata routing to pass weights to `fit`.
+
+        Parameters
+        ----------
+        sample_weight : bool, str or None
+            Whether to pass them, or the name that they go by. None makes them an error.
+
+        Returns
+        -------
+        LogisticRegression
+            This model.
+
+        Examples
+        --------
+        >>> LogisticRegression().set_fit_request(sample_weight=True)
+        LogisticRegression(solver='auto', l2=0.0)
+        """
         return self._request("fit", sample_weight)
 
     def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Ask scikit-learn's metadata routing to pass weights to `score`.
+
+        Parameters
+        ----------
+        sample_weight : bool, str or None
+            Whether to pass them, or the name that they go by. None makes them an error.
+
+        Returns
+        -------
+        LogisticRegression
+            This model.
+
+        Examples
+        --------
+        >>> LogisticRegression().set_score_request(sample_weight=True)
+        LogisticRegression(solver='auto', l2=0.0)
+        """
         return self._request("score", sample_weight)
 
     def _request(self, method: str, alias: bool | str | None) -> Self:

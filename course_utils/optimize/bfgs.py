@@ -11,7 +11,26 @@ from .start import Derivative, Function
 
 
 def bfgs_update(M: Array, s: Array, q: Array) -> Array:
-    """Correct the inverse-Hessian approximation M after a step s changed the gradient by q."""
+    """Correct an approximation of the inverse Hessian, after one step.
+
+    Parameters
+    ----------
+    M : ndarray
+        The approximation so far, a symmetric matrix.
+    s, q : ndarray
+        The step, and the change that it made in the gradient. q @ s should be positive.
+
+    Returns
+    -------
+    ndarray
+        A new M, for which M @ q is s.
+
+    Examples
+    --------
+    >>> s, q = np.array([1.0, 0.0]), np.array([2.0, 1.0])
+    >>> (bfgs_update(np.eye(2), s, q) @ q).tolist()
+    [1.0, 0.0]
+    """
     # (I - rho s q^T) M (I - rho q s^T) + rho s s^T, multiplied out to avoid matrix products.
     rho, Mq = 1 / (q @ s), M @ q
     cross = np.outer(s, Mq)
@@ -27,10 +46,34 @@ def bfgs(
     max_iter: int = 1000,
     hess_inv0: Array | None = None,
 ) -> OptimizeResult:
-    """Search along -M g, then update M. It starts as `hess_inv0`, or else the identity.
+    """Minimise f by BFGS: search along -M g, then update M, which imitates the inverse Hessian.
 
-    The identity knows nothing of the scale of f, so from there the first trial step is at most
-    one unit long, and later ones expect at most three times the last fall in f.
+    Parameters
+    ----------
+    f, grad : callable
+        f(x) gives a number, and grad(x) its gradient, for a vector x.
+    x0 : array_like
+        The starting point.
+    tol : float, default 1e-6
+        Stop once the gradient's Euclidean norm is at most this.
+    max_iter : int, default 1000
+        The most steps to take.
+    hess_inv0 : ndarray, optional
+        The first M, symmetric and positive definite. The default, the identity, knows nothing of
+        the scale of f. So from there the first trial step is at most one unit long, and later ones
+        expect at most three times the last fall in f.
+
+    Returns
+    -------
+    OptimizeResult
+        The last point `x`, with `fun` and `jac` there; `success` and `message`; the counts `nit`,
+        `nfev` and `njev`; and the `path`, with a row for each iterate. `hess_inv` is the last M.
+
+    Examples
+    --------
+    >>> result = bfgs(lambda x: (x - 3) @ (x - 3), lambda x: 2 * (x - 3), [0, 1])
+    >>> result.success, result.x.round(3).tolist()
+    (True, [3.0, 3.0])
     """
     run = Run(f, grad, x0, tol, max_iter)
     M = np.eye(len(run.x)) if hess_inv0 is None else _checked_inverse(hess_inv0, len(run.x))

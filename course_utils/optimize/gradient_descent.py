@@ -19,7 +19,33 @@ def gradient_descent(
     tol: float = 1e-6,
     max_iter: int = 10_000,
 ) -> OptimizeResult:
-    """Repeat x <- x - learning_rate * grad(x) until the gradient's norm is at most `tol`."""
+    """Minimise f by repeating x <- x - learning_rate * grad(x).
+
+    Parameters
+    ----------
+    f, grad : callable
+        f(x) gives a number, and grad(x) its gradient, for a vector x.
+    x0 : array_like
+        The starting point.
+    learning_rate : float, default 0.1
+        Too large a rate diverges, and too small a one crawls.
+    tol : float, default 1e-6
+        Stop once the gradient's Euclidean norm is at most this.
+    max_iter : int, default 10_000
+        The most steps to take.
+
+    Returns
+    -------
+    OptimizeResult
+        The last point `x`, with `fun` and `jac` there; `success` and `message`; the counts `nit`,
+        `nfev` and `njev`; and the `path`, with a row for each iterate.
+
+    Examples
+    --------
+    >>> result = gradient_descent(lambda x: (x - 3) @ (x - 3), lambda x: 2 * (x - 3), [0, 1])
+    >>> result.success, result.x.round(3).tolist()
+    (True, [3.0, 3.0])
+    """
     require_positive(learning_rate, "learning_rate")
     run = Run(f, grad, x0, tol, max_iter)
     reversals = 0

@@ -33,7 +33,33 @@ def lbfgs(
     max_iter: int = 1000,
     memory: int = 10,
 ) -> OptimizeResult:
-    """BFGS from the last `memory` steps. With none, it is gradient descent with a line search."""
+    """Minimise f by BFGS, remembering only the last few steps.
+
+    Parameters
+    ----------
+    f, grad : callable
+        f(x) gives a number, and grad(x) its gradient, for a vector x.
+    x0 : array_like
+        The starting point.
+    tol : float, default 1e-6
+        Stop once the gradient's Euclidean norm is at most this.
+    max_iter : int, default 1000
+        The most steps to take.
+    memory : int, default 10
+        How many steps to remember. With none, it is gradient descent with a line search.
+
+    Returns
+    -------
+    OptimizeResult
+        The last point `x`, with `fun` and `jac` there; `success` and `message`; the counts `nit`,
+        `nfev` and `njev`; and the `path`, with a row for each iterate.
+
+    Examples
+    --------
+    >>> result = lbfgs(lambda x: (x - 3) @ (x - 3), lambda x: 2 * (x - 3), [0, 1])
+    >>> result.success, result.x.round(3).tolist()
+    (True, [3.0, 3.0])
+    """
     memory = whole_number(memory, "memory", least=0)
     run = Run(f, grad, x0, tol, max_iter)
     pairs: deque[tuple[Array, Array]] = deque(maxlen=memory)

@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,12 +50,39 @@ def wolfe_line_search(
 ) -> LineSearchResult:
     """Find a step along `direction` that meets both strong Wolfe conditions, or say why not.
 
-    `known` is (f(x), grad(x)), if you have them. When a trial changes f by less than one part
-    in 10^13, rounding hides the decrease, so the decrease is estimated from the two slopes.
+    When a trial changes f by less than one part in 10^13, rounding hides the decrease, so the
+    decrease is estimated from the two slopes.
+
+    Parameters
+    ----------
+    f, grad : callable
+        f(x) gives a number, and grad(x) its gradient, for a vector x.
+    x, direction : array_like
+        Where the search starts, and a direction in which f falls.
+    c1 : float, default 1e-4
+        f must fall by at least this share of what the tangent promises.
+    c2 : float, default 0.9
+        The slope's size must shrink to at most this share. 0 < c1 < c2 < 1.
+    first_trial : float, default 1.0
+        The step to try first.
+    known : tuple, optional
+        (f(x), grad(x)), if you have them.
+
+    Returns
+    -------
+    LineSearchResult
+        The step `alpha`, with `fun` and `jac` there; `success`, `message` and `nfev`.
+
+    Examples
+    --------
+    >>> wolfe_line_search(lambda x: x @ x, lambda x: 2 * x, [1.0], [-4.0]).alpha
+    0.25
     """
-    if not 0 < c1 < c2 < 1:
-        raise ValueError(f"Choose 0 < c1 < c2 < 1; got c1={c1} and c2={c2}.")
+    if not (isinstance(c1, Real) and isinstance(c2, Real) and 0 < c1 < c2 < 1):
+        raise ValueError(f"Choose 0 < c1 < c2 < 1; got c1={c1!r} and c2={c2!r}.")
     require_positive(first_trial, "first_trial")
+    if known is not None and not _is_value_and_gradient(known, x):
+        raise ValueError("known must be the pair (f(x), grad(x)). Leave it out to compute them.")
     x, value, g = (np.asarray(x), *known) if known else checked_start(f, grad, x, "x")
     direction = numbers(direction, "direction", ndim=1)
     require_finite(direction, "direction")
@@ -101,6 +129,13 @@ def wolfe_line_search(
         "No step meets the Wolfe conditions. Check grad against finite differences; "
         "if it is right, f is not smooth here or rounding error allows no more progress."
     )
+
+
+def _is_value_and_gradient(known: Any, x: ArrayLike) -> bool:
+    match known:
+        case (value, g):
+            return np.ndim(value) == 0 and np.shape(g) == np.shape(x)
+    return False
 
 
 def _sufficient_decrease(start: Trial, trial: Trial, c1: float) -> bool:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from course_engine.arrays import Array
 
-from ..checks import real_array, require_finite
+from ..checks import real_array, require_callable, require_finite
 from .run import OptimizeResult, Run
 from .start import Derivative, Function
 
@@ -26,7 +26,32 @@ def newton(
     tol: float = 1e-6,
     max_iter: int = 100,
 ) -> OptimizeResult:
-    """Solve H d = -g and search along d, trying the full step first."""
+    """Minimise f by Newton's method: solve H d = -g and search along d, the full step first.
+
+    Parameters
+    ----------
+    f, grad, hess : callable
+        For a vector x, these give a number, its gradient and its Hessian.
+    x0 : array_like
+        The starting point.
+    tol : float, default 1e-6
+        Stop once the gradient's Euclidean norm is at most this.
+    max_iter : int, default 100
+        The most steps to take.
+
+    Returns
+    -------
+    OptimizeResult
+        The last point `x`, with `fun` and `jac` there; `success` and `message`; the counts `nit`,
+        `nfev` and `njev`; and the `path`, with a row for each iterate.
+
+    Examples
+    --------
+    >>> result = newton(lambda x: x @ x, lambda x: 2 * x, lambda x: 2 * np.eye(2), [3, 4])
+    >>> result.success, result.nit  # a parabola takes one step
+    (True, 1)
+    """
+    require_callable(hess, "hess")
     run = Run(f, grad, x0, tol, max_iter)
     while run.unfinished():
         H = real_array(hess(run.x.copy()), "The matrix from hess")

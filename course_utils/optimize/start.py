@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_engine.arrays import Array
 
-from ..checks import numbers, require_finite
+from ..checks import numbers, require_callable, require_finite
 
 Function = Callable[[Array], float]
 Derivative = Callable[[Array], Array]
@@ -20,6 +20,8 @@ def checked_start(
     f: Function, grad: Derivative, point: ArrayLike, name: str
 ) -> tuple[Array, float, Array]:
     """A copy of the point, with the value and the gradient there."""
+    require_callable(f, "f")
+    require_callable(grad, "grad")
     x = numbers(point, name, ndim=1).copy()
     require_finite(x, name)
     value, g = _as_value(f(x.copy())), _as_gradient(grad(x.copy()), x)
@@ -46,10 +48,17 @@ def gradient_at(grad: Derivative, x: Array) -> Array:
     return _as_gradient(g, x)
 
 
+def _holds_numbers(returned: Any) -> bool:
+    array = np.asarray(returned)
+    if array.dtype == object:  # such as Fractions
+        return all(isinstance(each, SupportsFloat) for each in array.flat)
+    return array.dtype.kind in "biufc"
+
+
 def _as_value(value: Any) -> float:
     if isinstance(value, float):
         return float(value)
-    if value is None or isinstance(value, str | tuple):
+    if isinstance(value, tuple) or not _holds_numbers(value):
         raise ValueError(f"f must return one number, not {value!r}. Check its return statement.")
     if np.ndim(value) != 0:
         raise ValueError(f"f must return one number, not shape {np.shape(value)}. Take a mean.")
@@ -57,9 +66,11 @@ def _as_value(value: Any) -> float:
 
 
 def _as_gradient(returned: Any, x: Array) -> Array:
-    if returned is None:
-        raise ValueError("grad must return a vector, not None. Check its return statement.")
     g = np.asarray(returned)
+    if not _holds_numbers(g):
+        raise ValueError(
+            f"grad must return a vector, not {returned!r}. Check its return statement."
+        )
     if g.shape != x.shape:
         raise ValueError(
             f"grad returned shape {g.shape}, but the point has shape {x.shape}. "

@@ -77,8 +77,8 @@ def race(n: int, m: int, repeats: int, rounds: int = 5) -> None:
     if (error := np.abs(ours(X, y) - optimum).max()) > ACCURACY:
         raise SystemExit(f"Our fit is {error:.1e} from the optimum.")
     peers = [partial(scikit_learn, X, y), partial(statsmodels, with_ones, y), partial(glum, X, y)]
-    fits = [partial(ours, X, y), *(loosest(peer, optimum) for peer in peers)]
-    times = seconds(fits, repeats, rounds)
+    tuned = [loosest(peer, optimum) for peer in peers]
+    times = seconds([partial(ours, X, y), *tuned], repeats, rounds)
     cells = " | ".join(f"{1000 * each:,.2f}" for each in times)
     print(f"| {n:,} × {m:,} | {cells} | {times[0] / min(times[1:]):.2f} |", flush=True)
 
