@@ -10,7 +10,16 @@ import numpy as np
 
 
 class CourseWarning(UserWarning):
-    """A result came back, but there is something you should know before you trust it."""
+    """A result came back, but there is something you should know before you trust it.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=CourseWarning):
+    ...     warnings.warn("Few rows.", CourseWarning)
+    Traceback (most recent call last):
+    course_engine.messages.CourseWarning: Few rows.
+    """
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def practice(
     Examples
     --------
     >>> drill = practice(1)  # doctest: +ELLIPSIS
-    '**Practice, lesson 1.** ...'
+    **Practice, lesson 1.** ...
     >>> drill.check(...)
     Practice: not attempted. For a nudge, run drill.hint().
     """

@@ -43,7 +43,7 @@ def review(
     Examples
     --------
     >>> drill = review(up_to=1)  # doctest: +ELLIPSIS
-    '**Practice, lesson 1.** ...'
+    **Practice, lesson 1.** ...
     """
     if up_to is not None and not (str(up_to).isdecimal() and int(up_to) > 0):
         raise ValueError(f"up_to is the number of a lesson, such as 5, and not {up_to!r}.")
