@@ -11,7 +11,10 @@ from urllib.parse import quote
 from uuid import uuid4
 
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from tornado.web import HTTPError
 
+from ..checking.labs.saving.editor import Editor
+from ..checking.labs.saving.library_file import NotSaved
 from ..course import Course
 from .notebooks import has_had_a_kernel, keep_pictures, parse, source
 from .place import Place, last_place, mark_place
@@ -55,7 +58,7 @@ class SaveHooks:
     """Keep sliders' pictures. And when an idle tab saves itself, do not let it take the place."""
 
     def __init__(self, course: Course, folder: Path) -> None:
-        self.course, self.folder = course, folder
+        self.course, self.folder, self.editor = course, folder, Editor(course)
         self.places: dict[str, Place | None] = {}  # to restore, by the notebook being saved
 
     def before(self, model: dict[str, Any], path: str, **_: Any) -> None:
@@ -72,7 +75,16 @@ class SaveHooks:
         if place := self.places.pop(model["path"], None):
             mark_place(self.folder, place)
 
+    def keep_saved_tasks(self, model: dict[str, Any], path: str, **_: Any) -> None:
+        if model.get("format") == "text" and model.get("content"):
+            try:
+                file = self.folder / path.strip("/")
+                model["content"] = self.editor.with_saved_tasks(file, model["content"])
+            except NotSaved as reason:
+                raise HTTPError(409, str(reason)) from reason
+
     def register(self, contents_manager: Any) -> None:
+        contents_manager.register_pre_save_hook(self.keep_saved_tasks)
         contents_manager.register_pre_save_hook(self.before)
         contents_manager.register_post_save_hook(self.after)
 

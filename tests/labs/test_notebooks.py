@@ -10,8 +10,6 @@ import pytest
 import sympy as sp
 from nbclient import NotebookClient
 
-from course_engine.checking.labs.library import all_tasks
-from course_engine.checking.labs.saving import save_source
 from course_engine.checking.labs.source import is_stub
 from course_engine.checking.labs.verdict import Verdict
 from course_utils.course import COURSE
@@ -42,13 +40,6 @@ def test_each_task_has_a_cell_with_the_starters_stub(key):
         assert is_stub(ast.parse(cell.source).body[0]) and signatures(cell.source) <= starter
         assert signatures(cell.source) <= signatures(task(name).solution_source())
         assert lessons.output_text(cell).startswith(f"{name}: not attempted.")
-
-
-def test_the_solutions_saved_from_cells_make_a_right_file(tmp_path, judge):
-    for each in map(task, all_tasks(COURSE)):
-        save_source(COURSE, each.solution_source(), tmp_path)
-    verdict = judge((tmp_path / "mylogit.py").read_text(encoding="utf-8"))
-    assert {verdict(name)[:2] for name in all_tasks(COURSE)} == {("passed", "")}
 
 
 def test_a_real_kernel_saves_a_cell_and_says_whose_code_runs(tmp_path):

@@ -14,6 +14,8 @@ from .library import all_tasks, named_task
 from .source import bound, excerpt, needed
 from .supervisor import grade
 
+unsaved: set[str] = set()  # the tasks whose cells were refused when they were last run
+
 
 class LabTask(Checkable):
     def __init__(self, course: Course, name: str) -> None:
@@ -21,6 +23,8 @@ class LabTask(Checkable):
 
     def check(self) -> None:
         """Judge this task in the working folder's library, as it was last saved."""
+        if self.id in unsaved:
+            print(f"This verdict is on {self._course.library}, not on the cell that was not saved.")
         status, detail, _ = grade(self._course, Path.cwd(), [self.id])[self.id]
         self._announce(status, detail, _attempt(self._course, Path.cwd(), self.id))
 
