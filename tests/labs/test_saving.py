@@ -209,6 +209,7 @@ def test_what_a_task_takes_from_other_cells_goes_with_it(me):
     [
         ("def sigmiod(z):\n    return 1", "Did you mean sigmoid by sigmiod?"),
         (f"{ONE}\n{STUB}", "Delete the stub"),
+        (f"def helper():\n    return 1\n{STUB}", "no code for sigmoid"),
         (f"{ONE}\nsigmoid = sigmoid(0)", "`sigmoid = sigmoid(0)` takes over"),
         (f"{ONE}\nfrom mylogit import sigmoid", "Move it below save_cell()"),
         ("h = 1\ndef sigmoid(z, h=h):\n    return h\nh = 2", "a name of its own"),
@@ -231,7 +232,7 @@ def test_what_cannot_be_saved_faithfully_is_refused_with_advice(me, cell, advice
 
 
 def test_a_definition_below_save_cell_is_not_taken_for_saved(me):
-    assert "nothing above save_cell()" in me.run(f'save_cell()\n{ONE}\ntask("sigmoid").check()')
+    assert "no code for sigmoid" in me.run(f'save_cell()\n{ONE}\ntask("sigmoid").check()')
 
 
 @pytest.mark.parametrize("shared", ["h = {}", "def h():\n    return {}"])
@@ -262,7 +263,7 @@ def test_a_cell_of_helpers_saves_them_for_every_task_that_uses_them(me):
     assert "That changes sigmoid" in me.save("def helper():\n    return 2")
     assert me.library.sigmoid(0) == 2
     assert "Did you mean hessian" in me.save("def hesian(w, X, y):\n    return 1")
-    assert "nothing above" in me.is_refused("x = 1")
+    assert "no code for" in me.is_refused("x = 1")
 
 
 def test_a_cell_with_several_tasks_replaces_only_those_that_it_checks(me):

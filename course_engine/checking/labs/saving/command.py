@@ -87,13 +87,14 @@ def _write(library: LibraryFile, merge: Merge) -> list[str]:
 
 def _nothing_to_save(choice: Choice) -> list[str]:
     """An untouched stub is passed over in silence: its check says all that there is to say."""
-    remarks = choice.remarks(set())
     stubs = [key for key in choice.cell.parts if key not in choice.written]
-    if any(key in (choice.keys or choice.contract) for key in stubs) and not remarks:
+    if any(key in (choice.keys or choice.contract) for key in stubs) and not choice.defined:
         unsaved.difference_update(choice.tasks)
         return []
     what = " or ".join(choice.tasks) or "a task or a helper"
-    raise NotSaved(" ".join([f"nothing above save_cell() defines {what}.", *remarks]))
+    raise NotSaved(
+        " ".join([f"there is no code for {what} above save_cell().", *choice.remarks(set())])
+    )
 
 
 def _naming(sentence: str, keys: Iterable[str]) -> list[str]:

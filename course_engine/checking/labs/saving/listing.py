@@ -4,6 +4,7 @@ import ast
 import io
 import tokenize
 from collections.abc import Collection, Iterable
+from copy import copy
 from itertools import takewhile
 
 from ..source import Import, span
@@ -109,8 +110,8 @@ class Listing:
         before = self.lines[node.lineno - 1].encode()[: node.col_offset].strip()
         after = self.lines[span(node).stop - 1].encode()[node.end_col_offset :].strip(b" ;\t")
         if isinstance(node, Import) and len(node.names) > 1:
-            aliases = [x for x in node.names if (x.asname or x.name.partition(".")[0]) == key]
-            node = type(node)(**vars(node) | {"names": aliases[-1:] or node.names})
+            node, name = copy(node), key.rpartition(".")[2]
+            node.names = [x for x in node.names if (x.asname or x.name.partition(".")[0]) == name]
         elif not before and after[:1] in (b"", b"#"):  # it has its lines to itself
             lines = self.lines[rows.start : rows.stop]
             text = "\n".join(_shifted(lines, nodes, rows.start, _margin(lines[0]), ""))
