@@ -94,7 +94,7 @@ EXERCISES = [
             "The right argument is free, but the slope should be measured at b.": (
                 lambda f, a, b: slope(lambda free: f(a, free), a)
             ),
-            "Your lambda ignores its own argument, so it never changes. Pass that on to f.": (
+            "Yours is 0 on every case. The function given to slope must pass its argument to f.": (
                 lambda f, a, b: 0.0
             ),
         },
@@ -142,6 +142,9 @@ EXERCISES = [
             ),
             "That counts each customer once, however many visits they made.": (
                 lambda table, visits: table.sum(axis=0)
+            ),
+            "That keeps the customers apart. The total adds up over them.": (
+                lambda table, visits: visits[:, None] * table
             ),
         },
         clue="The sizes that touch are summed away. Which way round must the table be?",

@@ -65,13 +65,13 @@ EXERCISES = [
         answer=sigmoid_bend,
         cases=[(1.0,), (-2.0,), (np.array([-0.5, 0.0, 3.0]),)],
         mistakes={
-            "You differentiated with respect to p. The chain rule adds a factor dp/dz.": (
+            "That is the slope with respect to p. The chain rule adds a factor dp/dz.": (
                 lambda z: 1 - 2 * sigmoid(z)
             ),
             "The argument is the logit z, not the probability. Begin with p = sigmoid(z).": (
                 lambda p: p * (1 - p) * (1 - 2 * p)
             ),
-            "The product rule gives two terms: p and 1 - p both change with z.": (
+            "That is one of the product rule's two terms: p and 1 - p both change with z.": (
                 lambda z: sigmoid(z) * sigmoid(-z) ** 2
             ),
             "That is the first derivative. Differentiate once more.": (

@@ -1,14 +1,21 @@
 """Exercises for lesson 02, likelihood and log-loss."""
 
-from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from course_engine.arrays import Array
 from course_engine.checking.coding import Coding
-from course_engine.checking.compare import real_numbers, same
+from course_engine.checking.exercise import Verdict
 from course_engine.checking.question import Problem, Question
+from course_utils.exercises.patched_losses import (
+    LOGIT_CASES,
+    Patches,
+    on_logits,
+    on_probabilities,
+    patch_like,
+)
 from course_utils.logistic import sigmoid
 
 
@@ -35,20 +42,15 @@ def _from_probabilities(p: Array, y: Array) -> float:
     return np.mean(-y * np.log(p) - (1 - y) * np.log(1 - p))
 
 
-def _watching_for_a_ceiling(loss: Callable[..., Any], advice: str) -> Callable[..., str]:
-    """A judge that recognises an epsilon or a clip of any size."""
+@dataclass(kw_only=True, repr=False)
+class _Loss(Coding):
+    """An exercise whose mistakes include an epsilon or a clip of any size."""
 
-    def judge(result: Any, *case: Array) -> str:
-        expected, got = loss(*case), real_numbers(result)
-        if same(result, expected, 1e-6):
-            return ""
-        # A patch shaves a little off an ordinary loss, and a lot off a huge one.
-        lowest = 0 if expected > 20 else 0.98 * expected
-        if got is not None and got.ndim == 0 and lowest < got < expected:
-            return f"That is too low. An epsilon or a clip puts a ceiling on the loss. {advice}"
-        return "Work out one row's loss by hand."
+    patches: Patches
 
-    return judge
+    def grade(self, answer: Any) -> Verdict:
+        patched = patch_like(answer, self.cases, self.patches)
+        return Coding.grade(replace(self, mistakes=self.mistakes | patched), answer)
 
 
 EXERCISES = [
@@ -72,7 +74,7 @@ EXERCISES = [
             $0.5^3 = 0.125$, so on these three customers the model does worse than a coin.
         """,
     ),
-    Coding(
+    _Loss(
         id="2.2",
         answer=score_forecasts,
         starter=faulty_score_forecasts,
@@ -84,12 +86,12 @@ EXERCISES = [
             (np.array([0.0]), np.array([1 - 2.0**-40])),
             (np.array([1.0]), np.array([1e-305])),
         ],
-        judge=_watching_for_a_ceiling(score_forecasts, "No p is 0 or 1, so none is needed."),
+        patches=on_probabilities,
         mistakes={
             "The sign is flipped: that is the mean log-likelihood, and a loss is its negative.": (
                 lambda y, p: -score_forecasts(y, p)
             ),
-            "The sign is right now, but a long product underflows to zero. Take the logs first.": (
+            "The sign is right, but a long product underflows to zero. Take the logs first.": (
                 lambda y, p: -faulty_score_forecasts(y, p)
             ),
             "That is the sum of the rows' losses. The log-loss is their mean.": (
@@ -100,6 +102,12 @@ EXERCISES = [
             ),
             "That is the log of the mean. We want the mean of the logs.": (
                 lambda y, p: -np.log(np.mean(np.where(y == 1, p, 1 - p)))
+            ),
+            "Only the rows with label 1 are charged. A 0 is charged -log(1 - p).": (
+                lambda y, p: -np.mean(y * np.log(p))
+            ),
+            "Those are the rows' own losses. Return their mean.": (
+                lambda y, p: -np.log(np.where(y == 1, p, 1 - p))
             ),
         },
         clue="Can the log of a probability be positive? And what does `np.prod` give on many rows?",
@@ -164,16 +172,11 @@ EXERCISES = [
             cannot do that where the two groups overlap.
         """,
     ),
-    Coding(
+    _Loss(
         id="2.5",
         answer=safe_loss,
-        cases=[
-            (np.array([1.0, -2.0]), np.array([1.0, 1.0])),
-            (np.array([0.0, 3.0, -0.5]), np.array([1.0, 0.0, 0.0])),
-            (np.array([50.0, 2000.0]), np.array([0.0, 0.0])),
-            (np.array([-3000.0, 1000.0, -900.0, 0.3]), np.array([1.0, 1.0, 0.0, 0.0])),
-        ],
-        judge=_watching_for_a_ceiling(safe_loss, "Stay with the logits, at their full size."),
+        cases=LOGIT_CASES,
+        patches=on_logits,
         forbidden=dict.fromkeys(
             ["logaddexp", "logaddexp2", "logsumexp", "log_expit", "loss_from_logits", "log_loss"],
             "That is the box that we are opening. Build it from np.exp and np.log.",
@@ -197,14 +200,20 @@ EXERCISES = [
             "The probability has rounded to 0 or 1. Stay with the logits.": (
                 lambda z, y: _from_probabilities(sigmoid(z), y)
             ),
-            "Clipping puts a ceiling on the loss. Stay with the logits.": (
-                lambda z, y: _from_probabilities(np.clip(sigmoid(z), 1e-15, 1 - 1e-15), y)
+            "The probability of the label has rounded to 0. Stay with the logits.": (
+                lambda z, y: -np.mean(np.log(sigmoid((2 * y - 1) * z)))
             ),
             "The sign is flipped: that is the mean log-likelihood, and a loss is its negative.": (
                 lambda z, y: -safe_loss(z, y)
             ),
             "That is the sum of the rows' losses. The log-loss is their mean.": (
                 lambda z, y: len(y) * safe_loss(z, y)
+            ),
+            "max(z, 0) is only near log(1 + exp(z)). Add the rest, which matters for a small z.": (
+                lambda z, y: np.mean(np.maximum(z, 0) - y * z)
+            ),
+            "Those are the rows' own losses. Return their mean.": (
+                lambda z, y: np.logaddexp(0, z) - y * z
             ),
         },
         clue=r"""

@@ -167,7 +167,7 @@ EXERCISES = [
             "In errors * features, the flat errors act as a row. Use features.T @ errors.": (
                 _after_mean_error(lambda errors, features: np.mean(errors * features))
             ),
-            "The sum runs down each column of features, so transpose it: features.T @ errors.": (
+            "A product mixes up rows and columns. Use features @ w[1:] and features.T @ errors.": (
                 _after_mean_error(lambda errors, features: features @ errors)
             ),
             "The intercept needs a partial derivative too. Its feature is 1 in every row.": (
@@ -273,6 +273,9 @@ EXERCISES = [
                 lambda x, y: exact_weights(1 - x, y)
             ),
             "Return w0 first and w1 second.": (lambda x, y: exact_weights(x, y)[::-1]),
+            "Those come from the logs of the groups' rates. A logit is the log of the odds.": (
+                lambda x, y: np.diff(np.log([1, y[x == 0].mean(), y[x == 1].mean()]))
+            ),
         },
         clue=r"""
             The equation for $w_1$ is $\sum_i (p_i - y_i)\,x_{i1} = 0$. Which rows does it

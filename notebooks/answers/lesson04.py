@@ -147,6 +147,12 @@ EXERCISES = [
             "The means were subtracted, so their share is subtracted from the intercept.": (
                 lambda u, means, sds: original_weights(u, -means, sds)
             ),
+            "Those are the right slopes. Put the intercept in front of them.": (
+                lambda u, means, sds: u[1:] / sds
+            ),
+            "That undoes the standardising of a feature. A weight changes the opposite way.": (
+                lambda u, means, sds: np.append(u[0], u[1:] * sds + means)
+            ),
         },
         clue="Write the logit for two features and multiply out. Which terms hold no feature?",
         explanation=r"""

@@ -33,6 +33,12 @@ def nearest_on_boundary(w: Array, point: Array, threshold: float) -> Array:
     return point + shortfall * normal / (normal @ normal)
 
 
+def _ladder(labels: str, threshold: float) -> tuple[Array, Array, Array, float]:
+    """Rows whose logits climb evenly, so that nearly every cut-off has an accuracy of its own."""
+    X = np.vander(np.arange(len(labels), dtype=float), 2, increasing=True)
+    return np.array([-2.05, 0.2]), X, np.array(list(labels), dtype=int), threshold
+
+
 def _stretching_the_move(factor: Callable[[Array], Any]) -> Callable[..., Array]:
     """An answer that moves along the right line, `factor(w)` times as far as it should."""
     return lambda w, point, t: point + (nearest_on_boundary(w, point, t) - point) * factor(w)
@@ -73,6 +79,9 @@ EXERCISES = [
             "Do not divide by n: taking the mean of the rows will do that.": (
                 lambda w, X, y: row_gradients(w, X, y) / len(y)
             ),
+            "Those are the errors alone. Multiply each by its row of X.": (
+                lambda w, X, y: sigmoid(X @ w) - y
+            ),
         },
         clue="`errors[:, None]` has shape `(n, 1)`. What happens when you multiply that by `X`?",
         explanation="""
@@ -111,6 +120,8 @@ EXERCISES = [
             (np.array([-2, 0.25]), np.array([[1, 4], [1, 12], [1, 9]]), np.array([0, 0, 0]), 0.7),
             (np.array([-2, 0.25]), np.array([[1, 8]]), np.array([1]), 0.5),
             (np.array([-1.4, 0.01]), np.array([[1, 1], [1, 2]]), np.array([0, 1]), 0.2),
+            _ladder("111111111111111111101", 0.35),
+            _ladder("01000000000000000000000", 0.8),
         ],
         mistakes={
             "That compares a logit with a probability. Put both on the same scale.": (
@@ -121,6 +132,9 @@ EXERCISES = [
             ),
             "A probability exactly at the threshold should get label 1.": (
                 lambda w, X, y, threshold: np.mean((sigmoid(X @ w) > threshold) == y)
+            ),
+            "That is the share of rows that get label 1. Compare the predictions with y.": (
+                lambda w, X, y, threshold: np.mean(sigmoid(X @ w) >= threshold)
             ),
         },
         clue="What kind of number is `X @ w`? What kind is `threshold`?",
@@ -176,7 +190,7 @@ EXERCISES = [
             "The threshold is a probability. The target logit is logit(threshold).": (
                 lambda w, point, threshold: nearest_on_boundary(w, point, float(sigmoid(threshold)))
             ),
-            "The point has no 1 in front. Its logit is w[0] + w[1:] @ point.": (
+            "A product pairs w with an array one entry shorter. Only w[1:] goes with features.": (
                 lambda w, point, threshold: w @ point
             ),
             "That is the boundary for one half. The target logit is logit(threshold).": (

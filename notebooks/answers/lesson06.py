@@ -88,10 +88,10 @@ EXERCISES = [
             "That is Q(d) - Q(0). A fall is the old value minus the new one.": (
                 lambda g, H: -promised_fall(g, H)
             ),
-            "Check the sign of d: it solves Hd = -g, and the two terms of Q pull opposite ways.": (
+            "That is the fall for the opposite step, Q(0) - Q(-d). The step solves Hd = -g.": (
                 lambda g, H: -3 * promised_fall(g, H)
             ),
-            "The two terms have cancelled exactly. The curvature term has a half in front.": (
+            "Yours is 0 on every case. With its half, the curvature term cancels only half.": (
                 lambda g, H: 0.0
             ),
             "That multiplies g by H. To find d, solve Hd = -g with np.linalg.solve.": (
@@ -116,7 +116,7 @@ EXERCISES = [
         answer=newton_update,
         starter=sluggish_newton_update,
         cases=[
-            (np.zeros(2), np.array([[1.0, 0], [1, 1], [1, 3]]), np.array([1, 0, 1])),
+            (np.array([0.3, -0.2]), np.array([[1.0, 0], [1, 1], [1, 3]]), np.array([1, 0, 1])),
             (
                 np.array([0.2, -0.3, 0.1]),
                 np.array([[1.0, 2, 0], [1, -1, 1], [1, 0, 3], [1, 4, -2], [1, 1, 1]]),
@@ -124,13 +124,13 @@ EXERCISES = [
             ),
         ],
         mistakes={
-            "The step is n times too short: g is a mean over the rows, but H is a sum.": (
+            "The step is n times too short. Both g and H should be means over the rows.": (
                 lambda w, X, y: w + _newton_step(w, X, y) / len(y)
             ),
-            "The step is n times too long: H is now a mean over the rows, but g is a sum.": (
+            "The step is n times too long. Both g and H should be means over the rows.": (
                 lambda w, X, y: w + len(y) * _newton_step(w, X, y)
             ),
-            "That divides H by the number of weights. A mean is over the rows, len(y).": (
+            "The step is len(w) / len(y) times the right one. A mean divides by len(y).": (
                 lambda w, X, y: w + _newton_step(w, X, y) * len(w) / len(y)
             ),
             "That step goes uphill. It should solve Hd = -g.": (

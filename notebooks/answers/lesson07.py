@@ -92,8 +92,8 @@ def _weak_wolfe_complaint(alpha: float, psi: Curve, slope: Curve, c1: float, c2:
         return "Return the step length alone, as one number."
     if alpha == 0:
         return (
-            "The step must be positive. A step of 0 is how the lesson's `search` reports "
-            "failure: is it still judging by the strong conditions?"
+            "The step must be positive. Some positive step meets the weak conditions, "
+            "even where none meets the strong conditions."
         )
     if not alpha > 0:
         return "The step must be a positive number."
@@ -133,11 +133,23 @@ def _corner(bottom: float) -> tuple[Curve, Curve]:
     )
 
 
+_RIPPLES = (
+    _described(
+        "alpha^2 / 100 - alpha - sin(1.5 alpha)", lambda a: a**2 / 100 - a - math.sin(1.5 * a)
+    ),
+    _described(
+        "alpha / 50 - 1 - 1.5 cos(1.5 alpha)", lambda a: a / 50 - 1 - 1.5 * math.cos(1.5 * a)
+    ),
+)
 _START = Trial(0.0, 5.0, -2.0)
 _BRACKET = _START, Trial(1.0, 3.0, -1.9), Trial(4.0, 9.0, 3.0)
 # These short ends are barely under the ceiling, so that only the true ceiling sorts the trials.
 _GENTLE = _START, Trial(1.0, 4.49, -1.9), Trial(4.0, 9.0, 3.0)
 _STEEP = Trial(0.0, 8.0, -4.0), Trial(0.25, 7.89, -6.0), Trial(1.0, 9.0, -5.0)
+# Trials of every height show where an answer has put its ceiling, and so tell the mistakes apart.
+_WIDE = Trial(0.0, 8.0, -4.0), Trial(0.6, 6.4, -5.0), Trial(3.0, 13.0, 2.0)
+_HEIGHTS = [(*_WIDE, Trial(1.7, tenths / 10, -6.5), 0.3) for tenths in range(41, 120, 2)]
+_SHALLOW = Trial(0.0, 0.7, -0.02), Trial(1.0, 0.68, -0.019), Trial(4.0, 0.74, 0.03)
 
 EXERCISES = [
     Question(
@@ -227,6 +239,9 @@ EXERCISES = [
             (*_GENTLE, Trial(3.0, 3.48, -3.0), 0.25),
             (*_STEEP, Trial(0.5, 7.78, -3.9), 0.1),
             (*_STEEP, Trial(0.5, 7.81, -3.7), 0.1),
+            (*_SHALLOW, Trial(2.5, 0.66, -0.025), 0.3),
+            (*_SHALLOW, Trial(2.5, 0.67, 0.04), 0.3),
+            *_HEIGHTS,
         ],
         mistakes={
             "A trial above the ceiling is too long, even if the curve is falling there.": (
@@ -280,10 +295,13 @@ EXERCISES = [
         judge=_weak_wolfe_complaint,
         cases=[
             (*_parabola(0.1), 0.1, 0.5),
-            (*_parabola(700), 0.1, 0.5),
+            (*_parabola(2.4), 0.1, 0.5),
+            (*_parabola(7000), 0.1, 0.5),
+            (*_parabola(13), 0.6, 0.7),
             (*_corner(0.3), 0.1, 0.9),
             (*_corner(37.1), 0.8, 0.9),
             (*_corner(0.00071), 0.8, 0.9),
+            (*_RIPPLES, 0.1, 0.6),
         ],
         mistakes={
             "That is backtracking, which can never lengthen a step that is too short.": _only_halve,

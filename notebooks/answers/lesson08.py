@@ -109,10 +109,10 @@ EXERCISES = [
             "The update is transposed: this is V M V^T, and only V^T M V erases q.": (
                 lambda M, s, q: faulty_quick_update(M, s, q)
             ),
-            "You have mended `left`, but the eraser in `both` is still transposed.": (
+            "That erases with V^T M V^T. The eraser on the right, in `both`, should be V.": (
                 lambda M, s, q: _eraser(s, q).T @ M @ _eraser(s, q).T + _new_answer(s, q)
             ),
-            "You have mended `both`, but the eraser in `left` is still transposed.": (
+            "That erases with V M V. The eraser on the left, in `left`, should be V^T.": (
                 lambda M, s, q: _eraser(s, q) @ M @ _eraser(s, q) + _new_answer(s, q)
             ),
             "That sends s to q, as the Hessian does. M is the inverse, and sends q to s.": (

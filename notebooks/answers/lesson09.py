@@ -87,6 +87,9 @@ EXERCISES = [
             "The first level's column is missing. Here we want one for every level.": (
                 lambda values, levels: indicators(values, levels[1:])
             ),
+            "That gives each value its level's number. Each level needs a column of its own.": (
+                lambda values, levels: indicators(values, levels).argmax(axis=1)
+            ),
         },
         clue='`values == "S"` is one column. `np.column_stack` sets a list of them side by side.',
         explanation="""
@@ -103,6 +106,7 @@ EXERCISES = [
             (np.array([1, 1, 1, 2, 2]), np.array([0, 0, 1, 1, 1])),
             (np.array([31, 10, 31, 20, 10, 31, 31]), np.array([1, 0, 1, 0, 1, 0, 1])),
             (np.array([5, 5, 5, 5]), np.array([0, 1, 0, 0])),
+            (np.repeat([3, 8, 6], [7, 3, 3]), np.array([1, 1, 0, 1, 1, 0, 1, 0, 0, 0, 0, 1, 0])),
         ],
         mistakes={
             "That gives every group an equal say. A larger group should count for more.": (
@@ -149,7 +153,7 @@ EXERCISES = [
         id="9.4",
         answer=shortest_weights,
         judge=_shortest_complaint,
-        cases=[(4.0, 0.0, 0.0), (1.0, 2.0, -3.0), (1.926, 0.679, -0.767)],
+        cases=[(7.0, 1.0, -2.0), (1.0, 2.0, -3.0), (1.926, 0.679, -0.767)],
         mistakes={
             "Those make the same predictions, but moving along v can shorten them.": (
                 lambda w0, C, Q: (w0, 0.0, C, Q)
@@ -189,7 +193,7 @@ EXERCISES = [
         id="9.5",
         answer=other_probability,
         starter=faulty_other_probability,
-        cases=[(0.5, 2.6, 1.0), (0.8, -0.04, 10.0), (0.1, -1.0, -2.0)],
+        cases=[(0.6, 0.7, 3.0), (0.8, -0.04, 10.0), (0.1, -1.0, -2.0)],
         mistakes={
             "An odds ratio multiplies the odds, not the probability.": (
                 lambda p, weight, difference: faulty_other_probability(p, weight, difference)

@@ -32,7 +32,7 @@ def faulty_fill_ages(train: Array, test: Array) -> tuple[Array, Array]:
 
 
 def balanced_folds(party: Array, n_folds: int) -> Array:
-    folds, filled = np.empty(len(party), dtype=int), np.zeros(n_folds)
+    folds, filled = np.zeros(len(party), dtype=int), np.zeros(n_folds)
     for each in np.unique(party):
         members, emptiest = party == each, filled.argmin()
         folds[members] = emptiest
@@ -78,11 +78,13 @@ EXERCISES = [
         id="10.2",
         answer=lowest_cost,
         cases=[
-            (np.array([0, 1, 0, 1]), np.array([0.1, 0.3, 0.4, 0.8]), 1.0, 4.0),
+            (np.array([1, 0, 1]), np.array([0.3, 0.4, 0.8]), 3.0, 7.0),
             (np.array([1, 0, 0]), np.array([0.2, 0.6, 0.9]), 3.0, 2.0),
             (np.array([1, 0, 1, 0, 1]), np.array([0.5, 0.5, 0.9, 0.2, 0.1]), 2.0, 3.0),
             (np.array([1, 0, 1, 0]), np.array([0.7004, 0.7002, 0.9, 0.3]), 1.0, 1.0),
             (np.array([1, 0, 1]), np.array([0.1, 0.4, 0.6]), 1.0, 5.0),
+            (np.array([0, 1, 0, 0, 1, 1, 0, 1, 1]), np.linspace(0.06, 0.46, 9), 1.3, 2.9),
+            (np.array([0, 0, 1, 0, 0, 0, 1, 1, 0, 1, 1]), np.linspace(0.35, 0.95, 11), 3.1, 1.7),
         ],
         mistakes={
             "The costs are swapped. A false positive is a 0 that was predicted to be 1.": (
@@ -91,7 +93,7 @@ EXERCISES = [
             "Try a threshold above every probability too, which predicts no 1s.": (
                 lambda y, p, *costs: _cheapest_of(p, y, p, *costs)
             ),
-            "Try a threshold that predicts 1 for every row too. The rule is p >= t, not p > t.": (
+            "Try a threshold that predicts 1 for every row too, as the smallest p does.": (
                 lambda y, p, *costs: _cheapest_of(np.nextafter(p, 2), y, p, *costs)
             ),
             "The formula's threshold is best on average. On these rows another may do better.": (
@@ -99,6 +101,12 @@ EXERCISES = [
             ),
             "A grid can step over the best threshold. Try the values in p themselves.": (
                 lambda *given: _cheapest_of(np.linspace(0, 1, 101), *given)
+            ),
+            "That is the cost at the threshold 0.5 alone. Try them all, and keep the best.": (
+                lambda *given: _cheapest_of([0.5], *given)
+            ),
+            "That counts the mistakes. Each kind has a cost of its own.": (
+                lambda y, p, *costs: lowest_cost(y, p, 1, 1)
             ),
         },
         clue="The predictions change only when the threshold passes one of the values in `p`.",
@@ -130,7 +138,7 @@ EXERCISES = [
         answer=fill_ages,
         starter=faulty_fill_ages,
         cases=[
-            (np.array([20.0, np.nan, 40.0]), np.array([np.nan, 60.0])),
+            (np.array([20.0, np.nan, 46.0]), np.array([np.nan, 60.0])),
             (np.array([np.nan, 2.0, 9.0, 49.0]), np.array([70.0, np.nan, 30.0])),
         ],
         mistakes={
@@ -140,6 +148,14 @@ EXERCISES = [
             ),
             "The test set is filled with its own mean. Reuse the training mean.": (
                 lambda *ages: tuple(np.nan_to_num(each, nan=np.nanmean(each)) for each in ages)
+            ),
+            "Those gaps hold the training median. Here we want the mean.": (
+                lambda *ages: tuple(np.nan_to_num(each, nan=np.nanmedian(ages[0])) for each in ages)
+            ),
+            "That mean counts each gap as an age of 0. Leave the gaps out of it.": (
+                lambda *ages: tuple(
+                    np.nan_to_num(each, nan=np.nan_to_num(ages[0]).mean()) for each in ages
+                )
             ),
         },
         clue="Imagine that the test passengers arrive next week, one at a time.",
@@ -156,6 +172,7 @@ EXERCISES = [
         judge=_judge_folds,
         cases=[
             (np.array([0, 0, 1, 2, 2, 3]), 2),
+            (np.array([0, 4, 3, 3, 1, 2, 3]), 3),
             (np.array([0, 0, 0, 1, 2, 2, 2, 3, 4, 4, 4, 5]), 2),
             (np.array([2, 0, 1, 0, 3, 4, 3, 5, 6, 6, 0, 3, 6, 7]), 3),
             (np.repeat(np.arange(60), np.tile([4, 1, 1, 2, 1], 12)), 5),

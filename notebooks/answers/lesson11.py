@@ -47,7 +47,7 @@ EXERCISES = [
         answer=standard_errors,
         starter=faulty_standard_errors,
         cases=[
-            (np.array([[2.0, 1.0], [1.0, 1.0]]), 4),
+            (np.array([[0.5, 0.2], [0.2, 0.3]]), 30),
             (np.array([[0.2, 0.1, 0.0], [0.1, 0.5, -0.3], [0.0, -0.3, 0.4]]), 50),
         ],
         mistakes={
@@ -59,6 +59,15 @@ EXERCISES = [
             ),
             "H belongs to the mean loss, so its inverse must be divided by n.": (
                 lambda H, n: standard_errors(H, 1)
+            ),
+            "That divides by n outside the square root. It is the variances that shrink with n.": (
+                lambda H, n: standard_errors(H, 1) / n
+            ),
+            "That multiplies the variances by n. More rows should make them smaller.": (
+                lambda H, n: standard_errors(H, n) * n
+            ),
+            "That uses H itself. The covariance matrix comes from its inverse.": (
+                lambda H, n: np.sqrt(np.diag(H) / n)
             ),
         },
         clue="Which should come first, taking the diagonal or inverting?",
@@ -128,6 +137,14 @@ EXERCISES = [
             ),
             "The margin is in logits, so add it before the sigmoid.": (
                 lambda x, w, cov: sigmoid(x @ w) + _BOTH_WAYS * np.sqrt(x @ cov @ x)
+            ),
+            "That adds up the weights' standard errors. The logit's variance is x @ cov @ x.": (
+                lambda x, w, cov: sigmoid(x @ w + _BOTH_WAYS * (x @ np.sqrt(np.diag(cov))))
+            ),
+            "That interval is symmetric about the probability. Go each way on the logit scale.": (
+                lambda x, w, cov: (
+                    sigmoid(x @ w) * (1 + sigmoid(-x @ w) * _BOTH_WAYS * np.sqrt(x @ cov @ x))
+                )
             ),
         },
         clue=r"The logit is $x^\top \hat w$. Use the rule for $\operatorname{Cov}(Av)$.",

@@ -58,6 +58,10 @@ def shared_weights(a: Array, b: float) -> Array:
     return b * a / (a @ a)
 
 
+def _labelled(x: list[float], labels: str) -> tuple[Array, Array]:
+    return np.array(x, dtype=float), np.array(list(labels), dtype=int)
+
+
 _X = np.array([[1.0, -2.0], [1.0, 0.5], [1.0, 3.0]])
 _WIDER = np.array([[1.0, 0.0, 2.0], [1.0, 1.0, -1.0], [1.0, -3.0, 0.5], [1.0, 2.0, 2.0]])
 
@@ -66,12 +70,18 @@ EXERCISES = [
         id="12.1",
         answer=splits_cleanly,
         cases=[
-            (np.array([1.0, 2.0, 3.0]), np.array([0, 0, 1])),
-            (np.array([1.0, 2.0, 3.0]), np.array([0, 1, 0])),
-            (np.array([5.0, -1.0, 4.0, 0.0]), np.array([0, 1, 0, 1])),
-            (np.array([1.0, 2.0, 2.0, 3.0]), np.array([0, 0, 1, 1])),
-            (np.array([7.0, 1.0, 9.0, 4.0, 3.0]), np.array([1, 0, 1, 0, 0])),
-            (np.array([7.0, 1.0, 2.0, 4.0, 3.0]), np.array([1, 0, 1, 1, 0])),
+            _labelled([1, 2, 3], "001"),
+            _labelled([1, 2, 3], "010"),
+            _labelled([1, 2, 3], "101"),
+            _labelled([5, -1, 4, 0], "0101"),
+            _labelled([1, 2, 2, 3], "0011"),
+            _labelled([1, 2, 2, 3], "1100"),
+            _labelled([7, 1, 9, 4, 3], "10100"),
+            _labelled([7, 1, 2, 4, 3], "10110"),
+            _labelled([13, 12, 18, 11, 14], "11010"),
+            _labelled([2, 5, 4, 9, 30], "11000"),
+            _labelled([-7, -2, -9, -3, -6], "01010"),
+            _labelled([-7, -2, -9, -3, -6], "10101"),
         ],
         mistakes={
             "The 1s may just as well lie below the 0s.": (
@@ -81,6 +91,9 @@ EXERCISES = [
                 lambda x, y: (
                     x[y == 1].min() >= x[y == 0].max() or x[y == 1].max() <= x[y == 0].min()
                 )
+            ),
+            "The 1s may just as well lie above the 0s.": (
+                lambda x, y: x[y == 1].max() < x[y == 0].min()
             ),
         },
         clue="Only the extremes of each class matter. `x[y == 1]` picks out one class.",
@@ -99,13 +112,14 @@ EXERCISES = [
         judge=_judge_scale,
         cases=[
             (np.array([0.0, 1.0]), _X, np.array([0, 1, 1]), 0.01),
-            (np.array([-0.51, 1.0]), _X, np.array([0, 0, 1]), 1e-6),
+            (np.array([-0.51, 1.0]), _X, np.array([0.0, 0, 1]), 1e-6),
+            (np.array([-20.0, 90.0]), _X, np.array([0, 1, 1]), 0.03),
             (np.array([0.0, 2e-5, -1e-5]), _WIDER, np.array([0, 1, 0, 1]), 1e-12),
             (np.array([0.0, 1e-12]), _X, np.array([0, 1, 1]), 0.01),
         ],
         mistakes={
             "The mean margin is too hopeful: the smallest one decides.": _from_mean_margin,
-            "Those are logits. Reverse the sign where y is 0 to get margins.": _from_logits,
+            "That uses the smallest logit. A margin reverses the sign where y is 0.": _from_logits,
             "The log of the target is negative, and c must be positive.": (
                 lambda *given: -scale_needed(*given)
             ),
@@ -133,11 +147,16 @@ EXERCISES = [
             "The intercept is still being shrunk. Our penalty leaves it out.": (
                 lambda *given: faulty_decay_step(*given)
             ),
-            "The penalty's half cancels in its derivative. Should the first entry decay?": _halved,
-            "The gradient belongs at w, as it was. Should the first entry decay?": _shrunk_first,
+            "The decay is half what it should be, and it reaches the intercept too.": _halved,
+            "The gradient belongs at w, before any decay, and the intercept should not decay.": (
+                _shrunk_first
+            ),
             "That is a step on the plain loss. The other weights should still shrink.": _plain_step,
             "The intercept escapes the penalty, but it must still follow the loss's gradient.": (
                 lambda w, *rest: np.append(w[0], decay_step(w, *rest)[1:])
+            ),
+            "The intercept has been set to 0 before the step. It should keep its value.": (
+                lambda w, *rest: decay_step(w, *rest) - w * (np.arange(len(w)) == 0)
             ),
         },
         clue=r"Write out $w - \eta\,\nabla f$ for $j = 0$ and for $j = 1$ separately.",
@@ -172,8 +191,8 @@ EXERCISES = [
         id="12.5",
         answer=shared_weights,
         cases=[
-            (np.array([1.0, 1.0]), 3.0),
-            (np.array([1.0, 2.0]), 5.0),
+            (np.array([1.0, 3.0]), 5.0),
+            (np.array([2.0, 2.0]), 3.0),
             (np.array([0.5, -1.0, 10.0]), -2.0),
         ],
         mistakes={
@@ -185,6 +204,9 @@ EXERCISES = [
             ),
             "The direction is right. Now scale it so that a @ w equals b.": (
                 lambda a, b: b * a / np.linalg.norm(a)
+            ),
+            "The direction is right, but the sum is b. It is a @ w that must equal b.": (
+                lambda a, b: b * a / a.sum()
             ),
         },
         clue=r"""

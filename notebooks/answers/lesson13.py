@@ -57,7 +57,7 @@ EXERCISES = [
     Coding(
         id="13.2",
         answer=prior_width,
-        cases=[(4.0, 10), (0.01, 23), (1.0, 500)],
+        cases=[(9.0, 10), (0.01, 23), (1.0, 500)],
         mistakes={
             "That is the variance, tau squared.": lambda C, n: C,
             "A large C is a weak penalty, so it should give a wide prior.": lambda C, n: C**-0.5,
@@ -135,7 +135,7 @@ EXERCISES = [
         id="13.5",
         answer=mean_under_new_prior,
         cases=[
-            (np.array([-2.0, 0.0]), 2.0, 1.0),
+            (np.array([-2.0, 0.5]), 2.5, 1.2),
             (np.array([-3.0, -1.5, -1.5, 0.5]), 1.5, 3.0),
             (np.array([-4.0, -2.0, -1.0]), 2.0, 2.0),
         ],
@@ -149,7 +149,7 @@ EXERCISES = [
             "That is the mean under the old prior. Some draws must count for more.": (
                 lambda s, old, new: np.mean(s)
             ),
-            "The prior's exponent has 2 tau^2 under it. The 2 is missing.": (
+            "The exponent is twice what it should be. The prior's has 2 tau^2 under it.": (
                 lambda s, old, new: mean_under_new_prior(s, old / 2**0.5, new / 2**0.5)
             ),
             "The widths are standard deviations. Square them in the exponent.": (

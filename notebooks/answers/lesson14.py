@@ -136,6 +136,7 @@ EXERCISES = [
         starter=faulty_class_probabilities,
         cases=[
             (np.array([[0.0, 1.0, 2.0], [1000.0, 1000.0, 999.0]]),),
+            (np.array([[0.5, -1.0, 2.0], [400.0, 401.5, 399.0]]),),
             (np.array([[-900.0, -901.0], [3.0, 0.5], [800.0, -800.0]]),),
         ],
         mistakes={
@@ -143,7 +144,7 @@ EXERCISES = [
                 lambda Z: _shares(np.exp(Z - Z.max()))
             ),
             "With no shift at all, e^z overflows in a high row.": lambda Z: _shares(np.exp(Z)),
-            "The row maxima must stand in a column to line up with Z. Try keepdims=True.": (
+            "One number for each row must stand in a column to line up with Z: keepdims=True.": (
                 lambda Z: _shares(np.exp(Z - Z.max(axis=1)))
             ),
             "Only a shift by the row's largest logit keeps every e^z from overflowing.": (

@@ -184,10 +184,10 @@ EXERCISES = [
             "That step goes uphill. Subtract it.": (
                 lambda w, X, y, rows: 2 * w - sampled_newton_step(w, X, y, rows)
             ),
-            "The gradient is a sum but the Hessian is a mean. Divide the gradient by len(y).": (
+            "The step is len(y) times too long. The gradient should be a mean over its rows.": (
                 lambda w, X, y, rows: w + (sampled_newton_step(w, X, y, rows) - w) * len(y)
             ),
-            "The Hessian is a sum but the gradient is a mean. Divide the Hessian by len(rows).": (
+            "The step is len(rows) times too short. The Hessian should be a mean over its rows.": (
                 lambda w, X, y, rows: w + (sampled_newton_step(w, X, y, rows) - w) / len(rows)
             ),
             "That is the step alone. Return the new weights.": (
@@ -207,9 +207,9 @@ EXERCISES = [
         id="15.6",
         answer=merge,
         cases=[
-            (2, 0.0, 1.0, 2, 4.0, 1.0),
-            (3, 1.0, 2.0, 1, 5.0, 0.0),
-            (4096, 1e9, 1.0, 1024, 1e9 + 2, 0.5),
+            (3, 1.0, 2.0, 7, 6.0, 0.5),
+            (5, 2.5, 3.0, 1, -4.0, 0.0),
+            (4096, 1e9, 1.0, 1024, 1e9 + 3, 0.5),
         ],
         mistakes={
             "That is the spread within the blocks. The gap between their means adds to it.": (

@@ -23,7 +23,7 @@ def _judge_merging(result: Any, column: pd.Series, fewest: int) -> str:
     if not isinstance(result, pd.Series) or not result.index.equals(column.index):
         return "Return a Series with the same index as column."
     given, wanted = (each.astype(object).dropna() for each in (result, merge_rare(column, fewest)))
-    if given.isin(["nan", "None", "<NA>"]).any():
+    if result[column.isna()].notna().any():
         return "A missing value has been turned into text. Leave it missing."
     return "" if given.equals(wanted) else "Compare the two, row by row."
 
@@ -80,7 +80,7 @@ EXERCISES = [
         cases=[
             (pd.Series(["tea", "tea", "cocoa"]), 2),
             (pd.Series(["a", None, "b", "a", "c", "b", "a"], index=range(10, 17)), 3),
-            (pd.Series(["x", "y"]), 1),
+            (pd.Series(["x", "y", "y"]), 1),
         ],
         mistakes={
             "A level with exactly `fewest` rows should stay.": (
@@ -163,11 +163,14 @@ EXERCISES = [
             (_SHUFFLED, _SHUFFLED.dropna(), np.array([0.5, 0.1, 0.7])),
         ],
         mistakes={
-            "pd.Series(p) numbers its rows afresh from 0, forgetting which were dropped.": (
+            "The probabilities went to the labels 0, 1, 2 and so on. Use the labels of kept.": (
                 lambda table, kept, p: pd.Series(p).reindex(table.index)
             ),
-            "The probabilities are in the right rows, but the dropped rows are absent.": (
+            "Those are the kept rows' probabilities alone. Each dropped row needs a NaN.": (
                 lambda table, kept, p: pd.Series(p, index=kept.index)
+            ),
+            "The probabilities fill the first rows, whichever were kept. Go by the labels.": (
+                lambda table, kept, p: pd.Series(p, table.index[: len(p)]).reindex(table.index)
             ),
         },
         clue="An array has no index. Which index does `pd.Series(p)` invent, and which is right?",

@@ -87,7 +87,7 @@ EXERCISES = [
         id="17.3",
         answer=nested_p_value,
         starter=faulty_p_value,
-        cases=[(110.0, 2, 104.0, 4), (53.5, 3, 52.0, 4), (900.0, 1, 889.0, 6)],
+        cases=[(110.0, 2, 103.0, 5), (53.5, 3, 52.0, 4), (900.0, 1, 889.0, 6)],
         mistakes={
             "The degrees of freedom count only the weights that the larger model adds.": (
                 lambda a, m, b, k: stats.chi2.sf(a - b, k)

@@ -121,7 +121,9 @@ EXERCISES = [
             "That averages the slope. An indicator jumps from 0 to 1, so take a difference.": (
                 lambda X, w, j: w[j] * np.mean(sigmoid(X @ w) * sigmoid(-X @ w))
             ),
-            "Are your two tables the same array? Make each with X.copy().": lambda X, w, j: 0.0,
+            "Yours is 0 on every case. It takes two separate arrays, which differ in column j.": (
+                lambda X, w, j: 0.0
+            ),
         },
         clue="Is the sigmoid of an average the average of the sigmoids?",
         explanation=r"""

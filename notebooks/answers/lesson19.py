@@ -31,7 +31,7 @@ def _firth_slip(X: Array, y: Array, slip: str) -> Array:
         cov = np.linalg.inv(X.T * (p * (1 - p)) @ X)
         if turn == 0 or slip != "stale":
             h = p * (1 - p) * np.sum(X @ cov * X, axis=1)
-        share = {"no penalty": 0, "doubled": 2}.get(slip, 1)
+        share = 2 if slip == "doubled" else 1
         w = w - cov @ X.T @ (p - y + share * h * (p - 0.5))
     return w
 
@@ -56,10 +56,7 @@ def _line(labels: list[int]) -> tuple[Array, Array]:
     return np.vander(np.arange(len(labels), dtype=float), 2, increasing=True), np.array(labels)
 
 
-# Some slips run away on separated labels, so each is recognised on the overlapping ones alone.
-_OVERLAPPING = [_line([0, 0, 1, 0, 1, 1]), _line([1, 1, 1, 0, 1, 1, 0, 0, 1, 0, 0, 0])]
 _SLIPS = {
-    "no penalty": "That is the ordinary fit. Add the term in h to the gradient.",
     "doubled": "The penalty is twice too strong. The new term is h times (p - 1/2).",
     "stale": "The leverages depend on the weights. Compute them again at every step.",
     "one step": "That is only the first step. Repeat until the steps are tiny.",
@@ -71,11 +68,12 @@ def _judge_firth(result: Array, X: Array, y: Array) -> str:
         return "Return the weights alone, one for each column of X."
     if np.allclose(result, fit_firth(X, y), rtol=0, atol=1e-5):
         return ""
-    if any(np.array_equal(y, labels) for _, labels in _OVERLAPPING):
-        for slip, diagnosis in _SLIPS.items():
-            if np.allclose(result, _firth_slip(X, y, slip), rtol=0, atol=1e-5):
-                return diagnosis
-    return "Firth's gradient is not zero at those weights. Check h, and the sign of its term."
+    p = sigmoid(X @ result)
+    if np.allclose(X.T @ (p - y), 0, atol=1e-5):
+        return (
+            "Those are the ordinary fit's weights: its gradient is zero there, and Firth's is not."
+        )
+    return "Firth's gradient is not zero at those weights."
 
 
 EXERCISES = [
@@ -116,7 +114,13 @@ EXERCISES = [
     Coding(
         id="19.3",
         answer=fit_firth,
-        cases=[*_OVERLAPPING, _line([0, 0, 0, 0, 0, 1, 1, 1])],
+        cases=[
+            _line([0, 0, 1, 0, 1, 1]),
+            _line([0, 0, 0, 0, 0, 1, 1, 1]),
+            (np.ones((7, 1)), np.array([0, 0, 1, 0, 0, 0, 0])),
+            (np.vander([-3.0, -2, -1, 1, 2, 3], 2, increasing=True), np.array([0, 1, 0, 1, 0, 1])),
+            _line([1, 1, 1, 0, 1, 1, 0, 0, 1, 0, 0, 0]),
+        ],
         judge=_judge_firth,
         mistakes={diagnosis: partial(_firth_slip, slip=slip) for slip, diagnosis in _SLIPS.items()},
         clue=r"""
@@ -126,7 +130,7 @@ EXERCISES = [
         explanation=r"""
             The step uses the ordinary Hessian and ignores the penalty's own curvature. So it is
             not quite Newton's, and gains digits steadily instead of doubling them. But it stops
-            only where Firth's gradient is zero. The last case that the check tries is completely
+            only where Firth's gradient is zero. One case that the check tries is completely
             separated, and still has a finite answer. On harder tables this bare loop can
             overshoot, and wants the line search of lesson 07.
         """,

@@ -147,10 +147,16 @@ EXERCISES = [
         id="20.5",
         answer=reweighted_fit,
         cases=[
+            _table([[0, 1, 3, 2, 5]], [0, 1, 0, 1, 1], [0, 0, 1, 1, 1]),
             _table(
                 [[0, 1, 3, np.nan, 1, 2, np.nan, np.nan, np.nan]],
                 [1, 0, 1, 1, 1, 0, 0, 0, 0],
                 [0, 0, 0, 0, 1, 1, 1, 1, 1],
+            ),
+            _table(  # so steep that only the right Hessian arrives in a few steps
+                [[0, -1, 7, 7, 5, 3, 0, 4, np.nan, np.nan, -1]],
+                [0, 0, 1, 1, 1, 1, 0, 0, 1, 0, 0],
+                [0, 0, 1, 1, 0, 0, 0, 1, 0, 1, 1],
             ),
             _table(
                 [
@@ -175,8 +181,8 @@ EXERCISES = [
                 "size": "That makes all groups weigh the same. Each should weigh its full size.",
                 "gaps": "k is the share that is complete, not the share that is missing.",
                 "one step": "That is one Newton step. Repeat it until the weights settle.",
-                "gaps kept": "A nan has reached the fit. Keep only the complete rows.",
-                "last column": "A gap can be in any column, not only the last.",
+                "gaps kept": "A nan reaches the fit whenever the table has a gap.",
+                "last column": "Yours is right only if every gap is in the last column.",
             }.items()
         },
         clue=r"""

@@ -126,6 +126,7 @@ EXERCISES = [
         cases=[
             (np.array([0.5, 1.0, 0.05]), *SMALL, 0.2, 0.5),
             (np.array([-1.0, -0.6, 0.0, 0.3]), *WIDER, 0.3, 0.1),
+            (np.array([0.4, 0.1, -0.05, -0.02]), *WIDER, 0.15, 0.7),
         ],
         mistakes={
             diagnosis: partial(_step_slip, slip=slip)

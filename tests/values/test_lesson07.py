@@ -77,7 +77,7 @@ def without_a_bracket(psi, slope, c1, c2):
 def test_the_check_stops_a_search_that_never_ends(monkeypatch):
     monkeypatch.setattr(patience, "SECONDS", 0.2)
     status, detail = exercise("7.5").grade(without_a_bracket)
-    assert status == "not yet" and "circles" in detail
+    assert status == "not yet" and "never finished" in detail
 
 
 def test_a_loop_that_runs_out_is_not_blamed_on_a_missing_return():
@@ -87,7 +87,7 @@ def test_a_loop_that_runs_out_is_not_blamed_on_a_missing_return():
                 return alpha
 
     detail = exercise("7.5").grade(only_halves).detail
-    assert "run out of trials" in detail and "missing" not in detail
+    assert "returned nothing" in detail and "missing" not in detail
 
 
 def test_the_lessons_search_solves_the_corners_only_with_weak_verdicts(lesson, monkeypatch):
