@@ -97,12 +97,16 @@ def _predict(recipe: Recipe, past: pd.DataFrame, new: pd.DataFrame) -> Array:
             f"Your recipe was asked about {len(new):,} rows, and returned shape {p.shape}. "
             "Every row of `new` needs one probability, even a row with a missing value."
         )
-    if np.isnan(p).any():
-        raise Unusable("Some probabilities are nan. Is a value in `new` still missing?")
+    if (lost := np.isnan(p)).any():
+        gaps = np.array_equal(lost, new.isna().any(axis=1))
+        which = " They are those of the rows of `new` that have a missing value." if gaps else ""
+        raise Unusable(f"Of your {len(p):,} probabilities, {lost.sum():,} are nan.{which}")
     if p.min() < 0 or p.max() > 1:
-        raise Unusable("Some values are not between 0 and 1. Are they logits, or percentages?")
+        raise Unusable(
+            f"Probabilities lie between 0 and 1. Yours run from {p.min():.3g} to {p.max():.3g}."
+        )
     if np.isin(p, [0, 1]).all():
-        raise Unusable("Those are labels. Return probabilities, as predict_proba does.")
+        raise Unusable("Every value is 0 or 1. Return probabilities, as predict_proba does.")
     return p
 
 

@@ -203,7 +203,7 @@ TREATMENTS = [
         cure=cure_birch,
         slips={
             reply.RECKLESS: lambda fit: fit.changed(search=lambda *_: 1.0),
-            reply.SLOW: lambda fit: fit.changed(search=lambda *_: 0.02),
+            reply.STALLED: lambda fit: fit.changed(search=lambda *_: 0.02),
         },
         clue="Read the search. What is the longest step that it can ever return?",
         stronger=[
@@ -221,7 +221,8 @@ TREATMENTS = [
         name="Cedar",
         cure=cure_cedar,
         slips={
-            reply.WEAKENED: lambda fit: fit.changed(columns=["total", "wait", "visits"]),
+            reply.DROPPED: lambda fit: fit.changed(columns=["total", "wait", "visits"]),
+            reply.OVERDONE: lambda fit: fit.changed(l2=1),
             reply.RUNNING: lambda fit: fit.changed(l2=1e-12),
         },
         clue='Try `pd.crosstab(cedar.table["member"], cedar.table["tipped"])`. Is it a leak?',
@@ -274,7 +275,7 @@ TREATMENTS = [
         cure=cure_hazel,
         slips={
             reply.LEAKING: lambda fit: fit.changed(l2=0.5),
-            reply.WEAKENED: lambda fit: fit.changed(columns=["total"]),
+            reply.DROPPED: lambda fit: fit.changed(columns=["total"]),
         },
         clue="We want each prediction as the order is placed. Go through the columns with a clock.",
         stronger=[
@@ -310,7 +311,7 @@ TREATMENTS = [
         cure=cure_oak,
         slips={
             reply.CANCELLING: lambda fit: fit.changed(l2=1e-9),
-            reply.WEAKENED: lambda fit: fit.changed(columns=["wait", "visits"]),
+            reply.DROPPED: lambda fit: fit.changed(columns=["wait", "visits"]),
         },
         clue="Which two columns own the weights that parted? Look at `oak.table.corr()`.",
         stronger=[

@@ -27,7 +27,7 @@ SECONDS = 60
 
 FAULTS = {
     "backwards": "Your probabilities run backwards: the likeliest leavers get the lowest. "
-    "Have you returned the chance of finishing? Dropping out is column 1 of predict_proba.",
+    "They should be the chance of dropping out, which is column 1 of predict_proba.",
     "leak": "Your recipe leans on a column that means something different on the day of enrolling. "
     "Cross-validation cannot see that. Read the dictionary again, and ask when each cell is final.",
     "identifier": "Your recipe gives weight to a column that only labels the rows. "
@@ -36,13 +36,12 @@ FAULTS = {
     "Look at each column's extremes, and at the dictionary.",
 }
 OMISSIONS = {
-    "confidence": "Your probabilities are too bold, too timid, or all shifted. Check any penalty",
-    "straight": "A useful column is left out, or spoilt by how its missing values are filled",
+    "confidence": "Your probabilities are too bold, too timid, or all shifted",
+    "straight": "Your model misses some of a useful column's straight-line effect",
     "gaps": "Your model is wrong, on average, about the rows that have a missing value",
     "bend": "Some column's effect bends in a way that your model does not follow",
     "interaction": "Some column matters more for one kind of student than for another",
-    "noise": "Your model has patterns that the truth lacks. Look for a curve where a straight "
-    "line would do, or for more columns than the rows can support",
+    "noise": "Your model has patterns that the truth lacks",
 }
 FAIR = {
     "age": "is on the form, so it is known in time.",
@@ -245,7 +244,8 @@ EXERCISES = [
         stronger=[
             """An interaction hides when you look at everybody at once. Think about the college:
             which column could matter to some students and not at all to others? Test the idea with
-            `among`. For missing scores, compare along `rows["placement"].isna()`.""",
+            `among`. For missing scores, compare along `rows["placement"].isna()`. Keep a new column
+            only if it lowers the held-out loss: a needless curve or column adds false patterns.""",
             """Three new columns are enough: a bend in age, like lesson 10's for children, placed
             where your picture turns; a product of distance with an indicator; and an indicator of
             a missing score, made before you fill it.""",

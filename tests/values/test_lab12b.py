@@ -10,6 +10,7 @@ from course_utils import exercise, hessian, sigmoid, wolfe_line_search
 from course_utils.exercises import clinic_signs, clinic_treatment, lab12b, mylogit_worked
 from course_utils.exercises.clinic_fits import MOST_STEPS, TOLERANCE, standardised
 from course_utils.exercises.lab12b import DIAGNOSES, TREATMENTS, patient
+from course_utils.exercises.patched_losses import CEILING
 
 TREATMENT = {each.name: each for each in TREATMENTS}
 
@@ -77,6 +78,10 @@ def test_a_solution_passes_when_pasted_into_the_lab(name, replayed):
     assert TREATMENT[name].grade(namespace["treated"]).status == "correct"
 
 
+def in_tenths(rows, reference):
+    return standardised(rows, reference) * [1, 0.1, 0.1, 0.1]
+
+
 def by_range(rows, reference):
     scaled = (rows - np.median(reference, axis=0)) / np.ptp(reference, axis=0)
     return np.column_stack([np.ones(len(rows)), 6 * scaled])
@@ -99,6 +104,7 @@ def by_range(rows, reference):
         ("Larch", {"loss": mylogit_worked.log_loss}),
         ("Oak", {"columns": ["with_tax", "wait", "visits"]}),
         ("Oak", {"l2": 0.001}),
+        ("Oak", {"columns": ["total", "wait", "visits"], "design": in_tenths}),
     ],
 )
 def test_other_good_repairs_pass(name, parts):
@@ -118,6 +124,10 @@ def by_one_mean(rows, reference):
     return np.column_stack([np.ones(len(rows)), (rows - reference.mean()) / reference.std()])
 
 
+def uncentred(rows, reference):
+    return np.column_stack([np.ones(len(rows)), rows / reference.std(axis=0)])
+
+
 def endless(*_):
     while True:
         pass
@@ -128,15 +138,18 @@ def endless(*_):
     [
         ("Ash", {"rate": 0}, "stopped early"),
         ("Birch", {"search": endless}, "never ended"),
-        ("Birch", {"search": lambda *_: None}, "It returned None"),
-        ("Ash", {"rate": 1}, "How large a rate"),
+        ("Birch", {"search": lambda *_: None}, clinic_treatment.NO_STEP),
+        ("Ash", {"rate": 1}, clinic_treatment.SLOW),
         ("Elm", {"design": by_own_rows, "rate": 4}, clinic_treatment.OWN_SCALE),
         ("Elm", {"design": without_ones, "rate": 4}, clinic_treatment.NO_ONES),
-        ("Elm", {"design": by_one_mean, "rate": 4}, clinic_treatment.OFF_CENTRE),
-        ("Larch", {"loss": lab12b._clipped_loss}, clinic_treatment.CLIPPED),
-        ("Cedar", {"l2": 1}, clinic_treatment.WEAKENED),
+        ("Elm", {"design": by_one_mean, "rate": 4}, clinic_treatment.NARROW),
+        ("Elm", {"design": uncentred, "rate": 0.3}, clinic_treatment.OFF_CENTRE),
+        ("Larch", {"loss": lab12b._clipped_loss}, CEILING),
+        ("Hazel", {"columns": ["total", "wait", "visits"], "l2": 1}, clinic_treatment.OVERDONE),
+        ("Cedar", {"columns": ["total", "wait", "visits"], "l2": 1}, clinic_treatment.BOTH),
+        ("Fir", {"rate": 2}, clinic_treatment.ONLY_ONES),
         ("Elm", {"design": lambda rows, reference: None}, "design must return a matrix"),
-        ("Fir", {"gradient": lambda w, X, y: X.T @ (sigmoid(X @ w) - y)}, "a sum where a mean"),
+        ("Fir", {"gradient": lambda w, X, y: X.T @ (sigmoid(X @ w) - y)}, "too large"),
         ("Fir", {"gradient": lambda w: w}, "TypeError"),
         ("Larch", {"l2": 0.05}, clinic_treatment.UNSAFE_LOSS),
         ("Larch", {"loss": lambda w, X, y: np.mean(np.log1p(np.exp(X @ w)) - y * (X @ w))}, "inf"),
@@ -147,6 +160,20 @@ def test_a_bad_repair_is_told_why(name, parts, reply, monkeypatch):
         monkeypatch.setattr(patience, "SECONDS", 0.1)
     status, detail = TREATMENT[name].grade(patient(name).changed(**parts))
     assert status == "not yet" and reply in detail
+
+
+def test_a_loss_that_is_too_low_is_not_always_called_clipped():
+    def skips_the_worst(w, X, y):
+        losses = np.logaddexp(0, X @ w) - y * (X @ w)
+        return np.mean(losses * (losses < 30))
+
+    detail = TREATMENT["Larch"].grade(patient("Larch").changed(loss=skips_the_worst)).detail
+    assert clinic_treatment.UNSAFE_LOSS in detail and "clip" not in detail
+
+
+def test_no_cause_is_named_when_no_remedy_confirms_one():
+    detail = TREATMENT["Ash"].grade(patient("Ash").changed(l2=50, rate=0.01)).detail
+    assert detail.splitlines()[-1].startswith("Its gradient norm is still")
 
 
 def test_only_the_patient_itself_can_be_handed_in():

@@ -109,14 +109,15 @@ def test_too_many_columns_are_called_noise():
     assert status == "not yet" and mentioned(detail) == {"noise"}
 
 
-def test_a_needless_curve_is_not_blamed_on_the_number_of_columns_alone():
+def test_a_needless_curve_is_not_blamed_on_the_number_of_columns():
     def logged(rows, y, new):
         def bent(table):
             return table.assign(distance_km=np.log1p(table["distance_km"].replace(999, 8)))
 
         return recipe()(bent(rows), y, bent(new))
 
-    assert "a curve where a straight line would do" in FINAL.grade(logged).detail
+    detail = FINAL.grade(logged).detail
+    assert "noise" in mentioned(detail) and "columns" not in detail
 
 
 def test_a_list_or_a_column_of_probabilities_passes():
@@ -160,9 +161,9 @@ def test_a_recipe_built_on_the_learners_own_library_passes():
         (lambda rows, y, new: None, "returning an array"),
         (lambda rows, y, new: np.full((len(new), 2), 0.5), "[:, 1]"),
         (lambda rows, y, new: np.full(len(new.dropna()), 0.5), "a missing value"),
-        (lambda rows, y, new: new["placement"] / 100, "nan"),
+        (lambda rows, y, new: new["placement"] / 100, "rows of `new` that have a missing value"),
         (lambda rows, y, new: new["age"], "between 0 and 1"),
-        (lambda rows, y, new: new["age"] > 40, "labels"),
+        (lambda rows, y, new: new["age"] > 40, "0 or 1"),
         (lambda rows, y, new: new["dropped_out"], "KeyError"),
         (0.5, "the function itself"),
     ],
@@ -170,6 +171,11 @@ def test_a_recipe_built_on_the_learners_own_library_passes():
 def test_an_unusable_result_is_explained(attempt, reply):
     status, detail = FINAL.grade(attempt)
     assert status == "not yet" and reply in detail
+
+
+def test_a_nan_is_not_blamed_on_a_missing_value_that_did_not_cause_it():
+    detail = FINAL.grade(lambda rows, y, new: np.where(new["age"] > 70, np.nan, 0.5)).detail
+    assert "are nan" in detail and "missing" not in detail
 
 
 def test_the_check_uses_the_seed_and_the_finale_uses_the_recipe(monkeypatch, tmp_path, capsys):
