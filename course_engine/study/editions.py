@@ -34,15 +34,16 @@ def starting_point(cells: list[Cell], editions: Iterable[Edition]) -> Base:
 
     It is usually the latest that the folder was given, but people restore backups too.
     """
+    likest = max(reversed(list(editions)), key=lambda each: likeness(cells, each))
+    return {id: Fingerprint(*words.split()) for id, words in likest.items()}
+
+
+def likeness(cells: list[Cell], edition: Edition) -> int:
+    """How many of an edition's cells are among these, unchanged."""
     by_id = {(str(cell.get("id")), fingerprint(cell).text) for cell in cells}
-    texts = {text for _, text in by_id}
-    bases = [{id: Fingerprint(*words.split()) for id, words in each.items()} for each in editions]
-
-    def likeness(base: Base) -> int:
-        same = sum((id, old.text) in by_id for id, old in base.items())
-        return same or sum(old.text in texts for old in base.values())  # if the ids were lost
-
-    return max(reversed(bases), key=likeness)
+    given = {(id, words.split()[0]) for id, words in edition.items()}
+    texts = {text for _, text in by_id}  # in case the ids were lost
+    return len(given & by_id) or sum(text in texts for _, text in given)
 
 
 def identify(cells: list[Cell], base: Base, release: list[Cell]) -> dict[str, Cell]:

@@ -58,7 +58,7 @@ def _launch(course: Course, folder: Path, jupyter_options: list[str]) -> None:
 
     if place := last_place(course, folder):
         print(f"Opening {place.notebook}, where you stopped. Python starts afresh, so to carry on,")
-        print("click on your cell and choose Run > Run All Above Selected Cell.")
+        print('press "Run the cells above", or choose Run > Run All Above Selected Cell.')
     else:
         place = Place(course.lessons()[0].name)
         print(f"Opening {place.notebook}.")

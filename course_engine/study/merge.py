@@ -14,7 +14,7 @@ from .notebooks import COURSE_METADATA, Cell, fingerprint, printed, source
 
 Cells = dict[str, Cell]
 
-ANSWER = re.compile(r"\b(exercise|practice|drill)\b")
+ANSWER = re.compile(r"\b(exercise|practice|review)\(|\bdrill\.")  # in the course's own text
 NOTE = "course_update"  # in a note's metadata: the cell that it is about, and the note's digest
 HEADING = "**Course update.**"
 CHANGED = (
@@ -30,7 +30,7 @@ REMOVED = "The lesson has dropped the cell above. It is kept here because you ch
 
 def merge(base: Base, theirs: Cells, new: Cells) -> tuple[list[Cell], bool]:
     """The merged cells, and whether both sides changed any one of them."""
-    setting, own_analysis = _changed_setting(base, theirs), False
+    setting, own_analysis = _changed_setting(base, theirs, new), False
     cells, notes = [], []
     for id in _order(list(base), list(theirs), list(new)):
         cell, note = _merge_cell(id, base, theirs, new, own_analysis)
@@ -117,12 +117,13 @@ def _prints_own_results(id: str, base: Base, theirs: Cells) -> bool:
     return id in base and bool(printed(cell)) and fingerprint(cell).printed != base[id].printed
 
 
-def _changed_setting(base: Base, theirs: Cells) -> str | None:
-    """The first code cell that they edited, answers aside, if cells below show its effects."""
+def _changed_setting(base: Base, theirs: Cells, new: Cells) -> str | None:
+    """The first code cell that they wrote in, answers aside, if cells below show its effects."""
     setting = None
     for id, cell in theirs.items():
-        if cell["cell_type"] == "code" and id in base and not ANSWER.search(source(cell)):
-            if fingerprint(cell).text != base[id].text:
+        is_answer = id in new and ANSWER.search(source(new[id]))
+        if cell["cell_type"] == "code" and source(cell) and not is_answer:
+            if _change(id, base, theirs) is Change.WROTE:
                 setting = setting or id
             elif setting and _prints_own_results(id, base, theirs):
                 return setting

@@ -17,7 +17,8 @@ from ..checking.labs.saving.editor import Editor
 from ..checking.labs.saving.library_file import NotSaved
 from ..course import Course
 from .notebooks import has_had_a_kernel, keep_pictures, parse, source
-from .place import Place, last_place, mark_place
+from .overwrites import Overwrites
+from .place import Place, last_place, mark_notebook, mark_place, move_places
 
 ADDRESS = "COURSE_ENGINE_ADDRESS"  # the variable that tells the extension which course this is
 
@@ -74,6 +75,8 @@ class SaveHooks:
     def after(self, model: dict[str, Any], **_: Any) -> None:
         if place := self.places.pop(model["path"], None):
             mark_place(self.folder, place)
+        elif model["path"].endswith(".ipynb"):
+            mark_notebook(self.folder, model["path"])
 
     def keep_saved_tasks(self, model: dict[str, Any], path: str, **_: Any) -> None:
         if model.get("format") == "text" and model.get("content"):
@@ -87,6 +90,13 @@ class SaveHooks:
         contents_manager.register_pre_save_hook(self.keep_saved_tasks)
         contents_manager.register_pre_save_hook(self.before)
         contents_manager.register_post_save_hook(self.after)
+        Overwrites(self.course, self.folder).register(contents_manager)
+        schema = contents_manager.event_schema_id
+        contents_manager.event_logger.add_listener(schema_id=schema, listener=self.follow_rename)
+
+    async def follow_rename(self, logger: Any, schema_id: str, data: dict[str, str]) -> None:
+        if data["action"] == "rename":
+            move_places(self.folder, data["source_path"].strip("/"), data["path"].strip("/"))
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

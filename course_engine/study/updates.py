@@ -14,11 +14,14 @@ from typing import Any
 from ..course import Course
 from ..files import locked, write_whole
 from ..folder import STATE, editing
-from .editions import edition, first_release, identify, is_edition, starting_point
+from .editions import Base, edition, first_release, identify, is_edition, likeness, starting_point
 from .merge import merge
-from .notebooks import Notebook, keep_pictures, parse, serialise
+from .notebooks import Cell, Notebook, keep_pictures, parse, serialise
 
 BACKUPS = "backups"
+STAMP = (
+    "course_edition"  # in a merged notebook's metadata: the digest of the edition merged into it
+)
 
 
 @dataclass
@@ -56,15 +59,25 @@ def reset(folder: Path, installed: Path) -> Path | None:
     path, release = folder / installed.name, installed.read_bytes()
     with sole_launcher(folder), _editions_given(folder, installed) as given:
         theirs = path.read_bytes() if path.exists() else release
-        backup = None if theirs == release else _back_up(path, theirs)
+        backup = None if theirs == release else back_up(folder, path, theirs)
         write_whole(path, release)
         _add_edition(given, installed, release)
     return backup
 
 
-def _editions_given(folder: Path, installed: Path) -> AbstractContextManager[dict[str, Any]]:
-    """Each edition of one file that the folder has had, oldest first, by the digest of its bytes.
+def expect_older_copy(path: Path, cells: list[Cell]) -> None:
+    """These cells may be older than the last update, so have the next launch offer it again."""
+    if (path.parent / STATE / "given" / f"{path.stem}.json").exists():
+        with _editions_given(path.parent, path) as given:
+            editions = {mark: each for mark, each in given.items() if is_edition(each)}
+            for mark in sorted(editions, key=lambda m: -likeness(cells, editions[m]))[:1]:
+                given[mark] = given.pop(mark)
 
+
+def _editions_given(folder: Path, installed: Path) -> AbstractContextManager[dict[str, Any]]:
+    """Each edition of one file that the folder has had, by the digest of its bytes.
+
+    The last is the likeliest origin of a copy that has no stamp.
     It is saved after the file. If we are stopped in between, the same merge runs again harmlessly.
     """
     return editing(folder / STATE / "given" / f"{installed.stem}.json")
@@ -93,7 +106,10 @@ def _update(
         except ValueError:
             changes.damaged.append(path.name)
             return
-        _update_notebook(course, path, theirs, notebook, release, given, changes)
+        if _update_notebook(course, path, theirs, notebook, release, given, changes):
+            others = {mark: given.pop(mark) for mark in list(given)}
+            given |= {_digest(release): edition(parse(release))} | others  # first, if it is new
+            return
     if list(given)[-1:] != [_digest(release)]:
         _add_edition(given, installed, release)
 
@@ -106,29 +122,41 @@ def _update_notebook(
     release: bytes,
     given: dict[str, Any],
     changes: Changes,
-) -> None:
+) -> bool:
+    """Returns whether the notebook has a stamp, and so says for itself which edition it holds."""
     new = parse(release)
-    editions = [each for each in given.values() if is_edition(each)]
-    first = [first_release(course)[path.name]] if path.name in first_release(course) else []
-    base = starting_point(theirs["cells"], first + editions if editions else [edition(new), *first])
+    mark, base = _origin(course, path, theirs, release, given)
     began_as = {id: " ".join(old) for id, old in base.items()}
-    is_current = list(given)[-1:] == [_digest(release)] and began_as == edition(new)
+    is_current = mark == _digest(release) and began_as == edition(new)
 
     result, noted = copy.deepcopy(theirs), False
     cells = identify(result["cells"], base, new["cells"])
     if not is_current:
         merged, noted = merge(base, cells, {cell["id"]: cell for cell in new["cells"]})
         result = new | {"cells": merged, "metadata": new["metadata"] | theirs["metadata"]}
+        if result != new and (result != theirs or STAMP in theirs["metadata"]):
+            result["metadata"][STAMP] = _digest(release)
     keep_pictures(result)
-    if result == theirs:
-        return
-    if list(edition({"cells": cells.values()}).items()) != list(began_as.items()):
-        _back_up(path, content)
-    _replace(path, content, release if result == new else serialise(result))
-    if not is_current:
-        changes.updated.append(path.name)
-    if noted:
-        changes.noted.append(path.name)
+    if result != theirs:
+        if list(edition({"cells": cells.values()}).items()) != list(began_as.items()):
+            back_up(path.parent, path, content)
+        _replace(path, content, release if result == new else serialise(result))
+        changes.updated += [] if is_current else [path.name]
+        changes.noted += [path.name] if noted else []
+    return STAMP in result["metadata"]
+
+
+def _origin(
+    course: Course, path: Path, theirs: Notebook, release: bytes, given: dict[str, Any]
+) -> tuple[str, Base]:
+    """The digest of the edition that this copy was last given, and the cells that it began as."""
+    editions = {mark: each for mark, each in given.items() if is_edition(each)}
+    current = {_digest(release): edition(parse(release))}
+    if (stamp := str(theirs["metadata"].get(STAMP))) in (stamped := editions | current):
+        return stamp, starting_point(theirs["cells"], [stamped[stamp]])
+    first = [first_release(course)[path.name]] if path.name in first_release(course) else []
+    candidates = [*first, *editions.values()] if editions else [*current.values(), *first]
+    return "".join(list(editions)[-1:]), starting_point(theirs["cells"], candidates)
 
 
 def _replace(path: Path, expected: bytes, content: bytes) -> None:
@@ -139,9 +167,9 @@ def _replace(path: Path, expected: bytes, content: bytes) -> None:
     write_whole(path, content)
 
 
-def _back_up(path: Path, content: bytes) -> Path:
+def back_up(folder: Path, path: Path, content: bytes) -> Path:
     """The name depends on the content, so that no backup replaces a different one."""
-    backup = path.parent / BACKUPS / f"{path.stem}-{date.today()}-{_digest(content)}{path.suffix}"
+    backup = folder / BACKUPS / f"{path.stem}-{date.today()}-{_digest(content)}{path.suffix}"
     backup.parent.mkdir(exist_ok=True)
     if backup.exists() and backup.read_bytes() != content:  # they have worked in the backup
         backup = backup.with_stem(f"{backup.stem}-{_digest(backup.read_bytes())}")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -7,15 +8,21 @@ import sysconfig
 import time
 from contextlib import contextmanager
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
+
+from course_engine.folder import read_entries
+from course_engine.record import read_record
+from course_engine.study.place import PLACE, Place, mark_place
 
 expect.set_options(timeout=60_000)
 SLIDER = ".noUi-base, input[type=range]"
 
 
 @contextmanager
-def launched(home, windowing=None):
+def launched(home, windowing=None, options=()):
     """JupyterLab, started by the learner's command with a home folder of its own."""
     if windowing:
         settings = home / "settings" / "@jupyterlab" / "notebook-extension"
@@ -35,7 +42,7 @@ def launched(home, windowing=None):
         "--LabApp.extension_manager=readonly",
     ]
     command = [sys.executable, "-m", "course_utils.launcher", str(home / "lessons"), "--"]
-    command += ["--no-browser", "--allow-root", "-y", *offline]
+    command += ["--no-browser", "--allow-root", "-y", *offline, *options]
     keyboard, terminal = os.openpty() if os.name == "posix" else (None, None)
     with (home / "printed.txt").open("w") as printed:
         process = subprocess.Popen(command, env=env, stdin=terminal, stdout=printed)
@@ -192,6 +199,7 @@ def test_a_learner_answers_saves_stops_and_carries_on(tmp_path, page):
         expect(output).to_contain_text("`sigmoid` comes from a cell above")
         page.screenshot(path=tmp_path / "advice.png")
         page.get_by_role("button", name="Run the cells above").click()
+        expect(output).to_contain_text("Exercise 1.3: correct")
         expect(run_in(page, current, answer)).to_contain_text("Exercise 1.3: correct")
         expect(run_in(page, current, "sigmiod")).to_contain_text("NameError")
         wait_for_kernel(page)
@@ -199,3 +207,122 @@ def test_a_learner_answers_saves_stops_and_carries_on(tmp_path, page):
         page.goto("about:blank")
     printed = (tmp_path / "printed.txt").read_text()
     assert f"{lesson.name}, where you stopped" in printed and "Run All Above" in printed
+
+
+def write_notebook(home, name, *texts, stopped_at):
+    """A notebook whose cells have the ids c0, c1 and so on, as the learner left it."""
+    cells = [new_code_cell(text, id=f"c{number}") for number, text in enumerate(texts)]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    (home / "lessons" / ".course").mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=cells, metadata=kernel), home / "lessons" / name)
+    mark_place(home / "lessons", Place(name, stopped_at))
+    return home / "lessons" / name
+
+
+def cell_at(page, number):
+    return page.locator(".jp-Notebook:visible .jp-Cell").nth(number)
+
+
+def arrive(page, server):
+    page.goto(server["first_page"])
+    expect(page.get_by_role("button", name="Run the cells above")).to_be_visible()
+    wait_for_kernel(page)
+
+
+def save(page, overwrite=False):
+    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
+        page.keyboard.press("Control+s")
+        if overwrite:
+            page.get_by_role("button", name="Overwrite").click()
+
+
+def test_catching_up_passes_a_slip_and_the_advice_names_it(tmp_path, page):
+    texts = ["a = 1", "skipped = (", "b = a + 1", "c = b + 1", "print(b * c)"]
+    write_notebook(tmp_path, "mine.ipynb", *texts, stopped_at="c3")
+    with launched(tmp_path) as server:
+        arrive(page, server)
+        last = cell_at(page, 4)
+        expect(run_in(page, last, texts[4])).to_contain_text("Run All Above")
+        choose(page, "Run", "notebook:run-all-above")
+        expect(cell_at(page, 1)).to_contain_text("SyntaxError")
+        wait_for_kernel(page)
+        expect(run_in(page, last, texts[4])).to_contain_text("begins\n    skipped = (")
+        cell_at(page, 0).click()
+        page.get_by_role("button", name="Run the cells above").click()
+        expect(page.get_by_text("One cell stopped with an error")).to_be_visible()
+        page.screenshot(path=tmp_path / "slip.png")
+        page.get_by_role("button", name="Show it").click()
+        expect(cell_at(page, 1)).to_have_class(re.compile("jp-mod-active"))
+        expect(run_in(page, last, texts[4])).to_have_text(re.compile(r"^\s*6\s*$"))
+        page.goto("about:blank")
+
+
+def test_practice_marks_what_was_typed_for_the_question_on_screen(tmp_path, page):
+    asking = "from course_utils import practice\ndrill = practice(1, example_first=True)"
+    write_notebook(tmp_path, "mine.ipynb", asking, "drill.check(...)", stopped_at="c1")
+    with launched(tmp_path) as server:
+        arrive(page, server)
+        page.get_by_role("button", name="Run the cells above").click()
+        answer = cell_at(page, 1)
+        expect(answer).to_contain_text("not attempted")
+        answer.locator(".cm-content").fill("drill.check(-7)")  # and neither run nor saved
+        choose(page, "Run", "runmenu:run-all")
+        expect(answer).to_contain_text("not marked")
+        page.screenshot(path=tmp_path / "practice.png")
+        assert not read_record(tmp_path / "lessons")
+        answer.locator(".cm-content").fill("drill.check()")
+        expect(run_in(page, answer, "drill.check(-7)")).to_contain_text("not yet")
+        choose(page, "Run", "runmenu:run-all")
+        expect(answer).to_contain_text("not marked")
+        assert [entry.misses for entry in read_record(tmp_path / "lessons").values()] == [1]
+        page.goto("about:blank")
+
+
+def test_the_place_follows_a_notebook_that_is_renamed_under_its_kernel(tmp_path, page):
+    write_notebook(tmp_path, "earlier.ipynb", "1", stopped_at="c0")
+    write_notebook(tmp_path, "old.ipynb", "x = 1", "2", "3", stopped_at="c1")
+    with launched(tmp_path) as server:
+        arrive(page, server)
+        choose(page, "File", "docmanager:rename")
+        page.locator(".jp-Dialog input").fill("new.ipynb")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("tab", name="new.ipynb")).to_be_visible()
+        expect(run_in(page, cell_at(page, 2), "x")).to_contain_text("comes from a cell above")
+        page.goto("about:blank")
+    places = read_entries(tmp_path / "lessons" / PLACE)
+    assert places == {"earlier.ipynb": "c0", "new.ipynb": "c2"}
+    with launched(tmp_path) as server:
+        arrive(page, server)
+        expect(cell_at(page, 2)).to_have_class(re.compile("jp-mod-active"))
+        page.goto("about:blank")
+
+
+def test_yesterdays_tab_neither_hides_the_place_nor_destroys_todays_answer(tmp_path, page):
+    path = write_notebook(tmp_path, "mine.ipynb", "0", "1", "2", stopped_at="c1")
+    with launched(tmp_path) as yesterday:
+        arrive(page, yesterday)
+        expect(run_in(page, cell_at(page, 2), "'yesterday'")).to_contain_text("yesterday")
+        save(page)
+    with launched(tmp_path, options=[f"--port={yesterday['port']}"]) as server:
+        today = page.context.new_page()
+        arrive(today, server)
+        assert "/workspaces/" in today.url
+        expect(cell_at(today, 2)).to_have_class(re.compile("jp-mod-active"))
+        for text in ("'a draft'", "'today'"):
+            expect(run_in(today, cell_at(today, 2), text)).to_contain_text(text)
+            save(today)
+        today.screenshot(path=tmp_path / "today.png")
+        newer = path.read_bytes()
+        assert b"'today'" in newer and not (path.parent / "backups").exists()
+
+        page.bring_to_front()
+        while page.locator(".jp-Dialog").count():  # it lost its server overnight
+            page.keyboard.press("Escape")
+        cell_at(page, 0).click()
+        save(page, overwrite=True)
+        expect(page.get_by_text("is kept in backups/mine-")).to_be_visible()
+        page.screenshot(path=tmp_path / "overwritten.png")
+        assert b"'today'" not in path.read_bytes()
+        assert [each.read_bytes() for each in path.parent.glob("backups/*")] == [newer]
+        today.close()
+        page.goto("about:blank")

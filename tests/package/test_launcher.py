@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from course_engine.record import read_record, record
-from course_engine.study.place import Place, last_place, mark_place
+from course_engine.study.place import Place, last_place, mark_place, move_places
 from course_engine.study.server import SaveHooks
 from course_utils import exercise
 from course_utils.course import COURSE
@@ -95,6 +95,28 @@ def test_a_later_launch_opens_what_was_last_run_or_saved(folder, launch, capsys)
     assert last_place(COURSE, folder) == Place(FIRST.name, "897100d8")
     (folder / FIRST.name).write_text("damaged")
     assert last_place(COURSE, folder) == Place(NINTH.name, cell)
+
+
+@pytest.mark.parametrize("name, seen", [("mine.ipynb", False), ("done/mine.ipynb", True)])
+def test_the_place_follows_a_renamed_lesson(name, seen, folder):
+    mark_place(folder, Place(FIRST.name, "897100d8"))
+    mark_place(folder, Place(NINTH.name, cell := answer_first_exercise(folder / NINTH.name, 0)))
+    (folder / "done").mkdir()
+    (folder / NINTH.name).rename(folder / name)
+    if seen:
+        move_places(folder, NINTH.name, name)
+    for _ in range(2):
+        main([str(folder), "--no-launch"])
+        assert last_place(COURSE, folder) == Place(name, cell)
+
+
+@pytest.mark.parametrize("name", ["01_sigmoid (conflicted copy).ipynb", "01_sigmoid-LAPTOP.ipynb"])
+def test_a_copy_is_not_the_place_until_they_run_it(name, folder):
+    mark_place(folder, Place(NINTH.name, "897100d8"))
+    cell = answer_first_exercise(shutil.copy(folder / FIRST.name, folder / name))
+    assert last_place(COURSE, folder).notebook == NINTH.name
+    mark_place(folder, Place(name, cell))
+    assert last_place(COURSE, folder) == Place(name, cell)
 
 
 @pytest.mark.parametrize("text, place", [("old", NINTH), ("edited", FIRST)])

@@ -18,7 +18,7 @@ from course_engine.checking import asking, drills
 from course_engine.checking.labs.checks import check_folder
 from course_engine.record import RECORD, read_record, record
 from course_engine.study import reviewing
-from course_engine.study.kernel import advice
+from course_engine.study.kernel import Ran, advice
 from course_engine.study.launcher import lay_out
 from course_engine.study.merge import CHANGED, _note
 from course_engine.study.progress import progress_map
@@ -131,7 +131,26 @@ def test_a_name_error_is_explained_only_if_the_notebook_can(name, says):
     texts = ["%time 1\nimport numpy as np", "def f():\n    local = 1", "oops(", "here", "below = 1"]
     cells = [{"cell_type": "code", "id": text, "metadata": {}, "source": text} for text in texts]
     cells.insert(1, _note("id", CHANGED, {"cell_type": "code", "source": "weights = None"}))
-    given = advice(name, cells, "here")
+    given = advice(name, cells, "here", {})
+    assert says in given and bool(given) == bool(says)
+
+
+@pytest.mark.parametrize(
+    "runs, says",
+    [
+        ("top slip!", "begins\n    slip\nMend its SyntaxError"),
+        ("top slip! next!", "begins\n    next\n"),
+        ("top slip! next x=1!", "begins\n    x=1\n"),
+        ("top unsaved!", "begins\n    unsaved\n"),
+        ("next!", "Run All Above"),
+        ("top slip next x=1", ""),
+    ],
+)
+def test_the_advice_names_the_cell_that_stopped_a_run(runs, says):
+    texts = ["top", "slip", "next", "x=1", "here"]
+    cells = [{"cell_type": "code", "id": text, "metadata": {}, "source": text} for text in texts]
+    ran = {r.strip("!"): Ran(r.strip("!"), "SyntaxError" * ("!" in r)) for r in runs.split()}
+    given = advice("x", cells, "here", ran)
     assert says in given and bool(given) == bool(says)
 
 

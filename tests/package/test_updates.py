@@ -9,6 +9,7 @@ import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from hashlib import sha256
 
 import nbformat
 import pytest
@@ -16,6 +17,7 @@ import pytest
 from course_engine.study import launcher
 from course_engine.study.editions import edition, first_release
 from course_engine.study.notebooks import WIDGET_VIEW, source
+from course_engine.study.overwrites import Overwrites
 from course_utils.course import COURSE
 from tools.lessons import LESSONS, ROOT
 
@@ -34,9 +36,9 @@ def cell(text, prints=None, **metadata):
     return fields | {"source": text, "outputs": outputs}
 
 
-def write(path, cells):
+def write(path, cells, metadata=None):
     cells = [cell(text) for text in cells.split()] if isinstance(cells, str) else cells
-    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    notebook = {"cells": cells, "metadata": metadata or {}, "nbformat": 4, "nbformat_minor": 5}
     path.write_text(json.dumps(notebook), encoding="utf-8")
 
 
@@ -157,11 +159,21 @@ def test_outputs_and_metadata_update_unless_they_are_the_learners(update):
     ]
 
 
-def test_results_for_their_own_table_are_never_mixed_with_the_lessons(update):
+@pytest.mark.parametrize("setting", ["settings = 1", "s = 'exercise'", "s = practice(drill.x)"])
+def test_results_for_their_own_table_are_never_mixed_with_the_lessons(setting, update):
     base = [cell("settings"), cell("fit", "penguins"), cell("table", "penguins")]
-    theirs = [cell("settings = 1"), cell("fit", "mine"), cell("table", "mine")]
+    theirs = [cell(setting), cell("fit", "mine"), cell("table", "mine")]
     new = [cell("settings"), cell("fit", "penguins"), cell("table2", "penguins"), cell("n", "pen")]
     assert update(base, theirs, new) == [*theirs[:2], cell("table2"), cell("n")]
+
+
+@pytest.mark.parametrize(
+    "theirs, shown", [("e = 5", "new"), ("exercise('1').check(...) x=1", None)]
+)
+def test_a_cell_of_their_own_is_a_setting_and_an_answer_is_not(theirs, shown, update):
+    base = [cell("exercise('1').check(...)"), cell("fit", "penguins")]
+    mine = [*map(cell, [theirs] if shown else theirs.split()), cell("fit", "other")]
+    assert update(base, mine, [*base, cell("n", "new")])[-1] == cell("n", shown)
 
 
 def test_a_notebook_saved_without_ids(update):
@@ -178,19 +190,73 @@ def test_notes_neither_pile_up_nor_come_back(update, course, folder, capsys):
     write(course / NAME, "a b3")
     lay_out(folder)
     assert outline(read(folder / NAME)) == "a bMine [b3]"
-    write(folder / NAME, "a bMine")
+    write(folder / NAME, "a bMine", json.loads((folder / NAME).read_bytes())["metadata"])
     write(course / NAME, "a2 b3")
     capsys.readouterr()
     lay_out(folder)
     assert outline(read(folder / NAME)) == "a2 bMine" and NAME not in capsys.readouterr().out
 
 
-def test_an_old_copy_saved_over_the_update_is_updated_again(update, folder):
-    update("a b", "a bMine", "a2 n b")
+@pytest.mark.parametrize(
+    "new, merged",
+    [("a2 n b", "a2 n bBetter"), ("a n b", "a n bBetter"), ("a b2", "a bBetter [b2]")],
+)
+def test_an_old_copy_saved_over_the_update_is_updated_again(new, merged, update, folder):
+    update("a b", "a bMine", new)
     write(folder / NAME, "a bBetter")
     lay_out(folder)
-    assert outline(read(folder / NAME)) == "a2 n bBetter"
+    assert outline(read(folder / NAME)) == merged
     assert len(list(folder.glob("backups/*"))) == 2
+
+
+def test_so_is_one_that_had_taken_an_earlier_update(update, course, folder):
+    update("a b", "a bMine", "a n b")
+    older = (folder / NAME).read_bytes()
+    write(course / NAME, "a n m b")
+    for _ in range(2):
+        lay_out(folder)
+        assert outline(read(folder / NAME)) == "a n m bMine"
+        (folder / NAME).write_bytes(older)
+
+
+def save_in_jupyter(folder, name, content, **extra):
+    """The backup that the learner is told of."""
+    from jupyter_server.services.contents.filemanager import FileContentsManager
+
+    manager = FileContentsManager(root_dir=str(folder))
+    manager.notary.db_file, manager.notary.secret = ":memory:", b"a test"
+    Overwrites(COURSE, folder).register(manager)
+    model = {"type": "file", "format": "text", "content": content}
+    if name.endswith(".ipynb"):
+        write(folder / ".tab", content)
+        model = {"type": "notebook", "content": json.loads((folder / ".tab").read_bytes())}
+    return manager.save(model | extra, name).get("course_backup")
+
+
+@pytest.mark.parametrize("vouched, merged", [(False, "a n bMine"), (True, "a bMine")])
+def test_a_stale_tab_drops_no_update_but_a_learner_may(vouched, merged, update, folder):
+    update("a b", "a b", "a n b")
+    seen = sha256((folder / NAME).read_bytes() if vouched else b"").hexdigest()
+    assert save_in_jupyter(folder, NAME, "a bMine", course_replaces=seen) is None
+    lay_out(folder)
+    assert outline(read(folder / NAME)) == merged
+
+
+@pytest.mark.parametrize("name", [NAME, "mine/own.ipynb", "mylogit.py", "mine/table.csv"])
+def test_a_stale_save_keeps_what_it_replaces(name, update, folder):
+    update("a b", "a b", "a b")
+    (folder / "mine").mkdir()
+    save_in_jupyter(folder, name, "a bNewer")
+    newer = (folder / name).read_bytes()
+    assert (folder / save_in_jupyter(folder, name, "a bOlder")).read_bytes() == newer
+    seen = sha256((folder / name).read_bytes()).hexdigest()
+    assert save_in_jupyter(folder, name, "a bLater", course_replaces=seen) is None
+
+    shutil.rmtree(folder / "backups")
+    (folder / "backups").touch()
+    with pytest.raises(Exception, match="could not be backed up"):
+        save_in_jupyter(folder, name, "a bOlder")
+    assert "bLater" in (folder / name).read_text()
 
 
 def test_a_saved_slider_becomes_its_picture(update):
