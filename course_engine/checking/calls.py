@@ -5,7 +5,7 @@ import io
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ class Outcome:
     error: BaseException | None = None  # `Endless`, if the call had to be stopped
     changed: str = ""  # the name of an argument that it changed
     printed: str = ""
-    warned: bool = False  # whether NumPy warned of overflow or the like
+    warned: list[warnings.WarningMessage] = field(default_factory=list)
 
     @property
     def result(self) -> Any:
@@ -44,8 +44,7 @@ def call(function: Function, arguments: Mapping[str, Any], seconds: float | None
             raise
         except BaseException as error:
             outcome.error = error
-    outcome.printed = printed.getvalue()
-    outcome.warned = any(each.category is RuntimeWarning for each in caught)
+    outcome.printed, outcome.warned = printed.getvalue(), caught
     data = {name: given for name, given in arguments.items() if not callable(given)}
     outcome.changed = next((name for name in data if not same(copies[name], data[name], 0)), "")
     return outcome

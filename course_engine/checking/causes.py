@@ -11,16 +11,18 @@ from .calls import Function
 from .compare import same
 
 Case = tuple[Any, ...]
+Mistakes = Mapping[str, Function | list[Function]]  # by diagnosis; a list has its several forms
 
 
 def reproducing(
-    results: Sequence[Any], cases: Sequence[Case], mistakes: Mapping[str, Function], within: float
+    results: Sequence[Any], cases: Sequence[Case], mistakes: Mistakes, within: float
 ) -> str:
     """The diagnosis of the first mistake that gives these results, one for each case."""
-    for diagnosis, mistake in mistakes.items():
-        theirs = (attempt(mistake, case) for case in cases)
-        if all(same(a, b, within) for a, b in zip(results, theirs, strict=True)):
-            return diagnosis
+    for diagnosis, forms in mistakes.items():
+        for mistake in forms if isinstance(forms, list) else [forms]:
+            theirs = (attempt(mistake, case) for case in cases)
+            if all(same(a, b, within) for a, b in zip(results, theirs, strict=True)):
+                return diagnosis
     return ""
 
 
@@ -49,13 +51,10 @@ def usual_suspects(right: Function, names: Sequence[str]) -> dict[str, Function]
         "On every case, yours is the transpose of the right matrix.": lambda *c: times(1, *c).T,
     }
     for position, name in enumerate(names):
-        factor = f"by a factor of len({name}), as a"
+        large = f"On every case, yours is len({name}) times too large, like a sum for a mean."
+        small = f"On every case, yours is len({name}) times too small, like a mean for a sum."
         suspects |= {
-            f"On every case, yours is too large {factor} sum is beside a mean.": (
-                partial(by_length, position, 1)
-            ),
-            f"On every case, yours is too small {factor} mean is beside a sum.": (
-                partial(by_length, position, -1)
-            ),
+            large: partial(by_length, position, 1),
+            small: partial(by_length, position, -1),
         }
     return suspects

@@ -12,8 +12,9 @@ from .calls import Function, Outcome, call
 from .causes import Case, attempt, reproducing, usual_suspects
 from .compare import describe, real_numbers, same
 from .exercise import CORRECT, NOT_ATTEMPTED, Exercise, Verdict
-from .faults import Fault, misconduct, wrong_kind, wrong_shape
-from .source import names_used, plain_source, statements
+from .faults import Fault, misconduct, not_finite, wrong_kind, wrong_shape
+from .repairs.search import Meter, Result, find_repair
+from .source import names_used, plain_source, source_in_place, statements
 
 BLANK = Fault("", "Not attempted.")
 
@@ -48,6 +49,10 @@ class Contract:
                 return Failure(self._named(case), fault)
         return None
 
+    def cause(self, given: Function) -> str:
+        """Why `given` fails, if that can be confirmed."""
+        return self.known_mistake(given) or self.repair(given)
+
     def known_mistake(self, given: Function) -> str:
         """The diagnosis of the mistake that behaves like `given` on every case, if one does."""
         results = []
@@ -55,10 +60,27 @@ class Contract:
             results.append(call(given, self._named(case), patience.SECONDS / 3).result)
             if isinstance(results[-1], patience.Endless):
                 return ""
-        suspects = (
-            {} if self.judge else usual_suspects(self.answer, list(self._named(self.cases[0])))
-        )
-        return reproducing(results, self.cases, self.mistakes | suspects, self.tolerance)
+        names = list(self._named(self.cases[0]))
+        suspects = {} if self.judge else usual_suspects(self.answer, names)
+        known = {"": self.answer} | self.mistakes | suspects  # right results confirm no mistake
+        return reproducing(results, self.cases, known, self.tolerance)
+
+    def repair(self, given: Function) -> str:
+        """One change to the learner's own function that makes it pass, if there is one."""
+        if not (source := source_in_place(given)):
+            return ""
+        outside = inspect.getclosurevars(given)
+        namespace = given.__globals__ | dict(outside.nonlocals)
+        for name, value in outside.globals.items():
+            if isinstance(value, list | dict | np.ndarray):
+                namespace[name] = value.copy()  # so that no trial can alter the notebook's
+
+        def judge(meter: Meter) -> Result:
+            trial = namespace[given.__code__.co_name]
+            faults = (self._fault(meter.call(trial, self._named(c)), c) for c in self.cases)
+            return Result.FAILS if any(faults) else Result.PASSES
+
+        return find_repair(source, lambda tree: tree.body, namespace, judge)
 
     def _named(self, case: Case) -> dict[str, Any]:
         names = list(inspect.signature(self.answer).parameters)
@@ -82,20 +104,18 @@ class Contract:
         elif same(got, expected, self.tolerance):
             return None
         else:
-            complaint = _difference(got, expected)
+            complaint = _difference(outcome, expected)
         wanted = describe("one right answer is " if self.judge else "expected ", expected)
         shown = f"{wanted}\n{describe('but got  ', got)}\n{complaint}".strip()
         return Fault(shown, complaint or "It gives a wrong result for some inputs.")
 
 
-def _difference(got: Any, expected: Any) -> str:
+def _difference(outcome: Outcome, expected: Any) -> str:
     """What there is to say of two unequal results, beyond showing them."""
-    got, expected = real_numbers(got), real_numbers(expected)
+    got, expected = real_numbers(outcome.value), real_numbers(expected)
     if got is None or expected is None:
         return ""
-    if np.isfinite(expected).all() and not np.isfinite(got).all():
-        return "Yours is not finite. Overflow, log(0) and division by 0 all give inf or nan."
-    return wrong_shape(got.shape, expected.shape)
+    return wrong_shape(got.shape, expected.shape) or not_finite(outcome, got, expected)
 
 
 @dataclass(kw_only=True, repr=False)
@@ -128,7 +148,7 @@ class Coding(Contract, Exercise):
             if failure.fault is BLANK:
                 return NOT_ATTEMPTED
             given = [describe(f"  {name} = ", value) for name, value in failure.arguments.items()]
-            lines = ["With", *given, failure.fault.shown, self.known_mistake(answer)]
+            lines = ["With", *given, failure.fault.shown, self.cause(answer)]
             return Verdict("not yet", "\n".join(lines).strip())
         if self.forbidden and (borrowed := names_used(answer) & self.forbidden.keys()):
             return Verdict("not yet", self.forbidden[min(borrowed)])

@@ -1,10 +1,12 @@
 """What can be wrong with one call, whatever it was meant to compute, in the order of checking."""
 
+import linecache
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import is_pandas
+from ..arrays import Array, is_pandas
 from .calls import Outcome
 from .errors import explain, locate, plain_words
 from .patience import Endless
@@ -17,14 +19,14 @@ class Fault(NamedTuple):
     private: str  # for a hidden test: it gives away neither the inputs nor the right answer
 
 
-def misconduct(outcome: Outcome) -> Fault | None:
+def misconduct(outcome: Outcome, trusted: Collection[str] = ()) -> Fault | None:
     """A call must end, raise nothing, and leave its arguments alone."""
     if isinstance(error := outcome.error, Endless):
-        shown = f"your code never finished, and was stopped{locate(error)}\n{NEVER_ENDS}"
+        shown = f"your code never finished, and was stopped{locate(error, trusted)}\n{NEVER_ENDS}"
         return Fault(shown, f"It ran for so long that it was stopped. {NEVER_ENDS}")
     if error:
         private = f"It raised {type(error).__name__}. {plain_words(error)}".strip()
-        return Fault(f"your code raised {explain(error)}", private)
+        return Fault(f"your code raised {explain(error, trusted)}", private)
     if outcome.changed:
         advice = (
             "which belongs to the caller.\nOperators such as -=, and assignments to an entry, "
@@ -53,6 +55,17 @@ def wrong_shape(shape: tuple[int, ...], wanted: tuple[int, ...]) -> str:
     found = f"has shape {shape}" if shape else "is one number"
     column = " That is a column, not a flat array." if wanted and shape == (*wanted, 1) else ""
     return f"It should {should}, but it {found}.{column}"
+
+
+def not_finite(outcome: Outcome, got: Array, expected: Any) -> str:
+    """Where NumPy first met the trouble, if `got` holds an inf or a nan that it should not."""
+    if np.isfinite(got).all() or not np.isfinite(expected).all():
+        return ""
+    for warning in outcome.warned:
+        if warning.category is RuntimeWarning:
+            line = linecache.getline(warning.filename, warning.lineno).strip()
+            return f"Yours is not finite. NumPy reported {warning.message}, at:\n    {line}"
+    return "Yours is not finite."
 
 
 def _holds(value: Any, kind: Any) -> bool:

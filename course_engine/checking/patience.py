@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import io
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -27,6 +28,8 @@ class _FirstLines(io.StringIO):
 def within_limit(call: Callable[[], Result], seconds: float | None = None) -> Result:
     """The result of `call()`, or Endless. Only the start of what it prints is passed on."""
     seconds = seconds or SECONDS
+    if seconds == math.inf:
+        return call()
     thread, running, finished = ctypes.c_ulong(threading.get_ident()), True, threading.Event()
     most_work, deadline = time.process_time() + seconds, time.monotonic() + WAITING * seconds
 

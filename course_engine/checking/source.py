@@ -17,6 +17,15 @@ def statements(function: Callable[..., Any]) -> list[str]:
     return [ast.dump(statement) for statement in getattr(definition, "body", [])]
 
 
+def source_in_place(function: Callable[..., Any]) -> str:
+    """A plain function's definition, after enough blank lines to keep its line numbers."""
+    if not (statements(function) and inspect.isfunction(function)):
+        return ""
+    lines, first = inspect.getsourcelines(function)
+    source = textwrap.dedent("".join(lines))
+    return "\n" * (first - 1) + source if source.startswith("def ") else ""
+
+
 def names_used(function: Callable[..., Any]) -> set[str]:
     """The names that a function reaches for, through its helpers and under any alias."""
     function = getattr(function, "func", function)  # a functools.partial

@@ -1,18 +1,15 @@
 """Lab 05b's task: its check, hints and explanation."""
 
-import numpy as np
-
+import course_utils.exercises.mylogit_slips_minimisers as slips
 from course_engine.arrays import Array
 from course_engine.checking.labs.probe import Probe, close, show
 from course_engine.checking.labs.task import Task
-from course_utils.exercises.mylogit_advice import advising, for_minimiser
+from course_utils.exercises.mylogit_paths import checked_path, examine_stopping
 from course_utils.exercises.mylogit_surfaces import (
     EIGHT_ROWS,
     PARABOLA,
     TILTED,
     Surface,
-    checked_path,
-    examine_stopping,
     vector,
 )
 
@@ -21,26 +18,12 @@ def wrong_step(surface: Surface, rate: float, path: Array, k: int) -> str:
     x, g = path[k - 1], surface.grad(path[k - 1])
     if close(path[k], x - rate * g):
         return ""
-    slips = {
-        "The gradient points uphill. Step against it.": x + rate * g,
-        "Multiply the gradient by the learning rate.": x - g,
-        "Use the gradient as it is, without scaling it to length 1.": (
-            x - rate * g / np.linalg.norm(g)
-        ),
-        "That is an old gradient. Compute it afresh at each point.": (
-            x - rate * surface.grad(path[max(k - 2, 0)])
-        ),
-        "A point was recorded twice, or the step was never applied.": x,
-    }
-    causes = (why for why, wrong in slips.items() if close(path[k], wrong))
-    otherwise = "Every step is minus the learning rate times the gradient, all entries at once."
     return (
         f"step {k} starts at {show(x)}, where the gradient is {show(g)}.\nIt should end at "
-        f"{show(x - rate * g)}, but yours ends at {show(path[k])}.\n{next(causes, otherwise)}"
+        f"{show(x - rate * g)}, but yours ends at {show(path[k])}."
     )
 
 
-@advising(for_minimiser("gradient_descent"))
 def examine_gradient_descent(mine: Probe) -> None:
     def descend(
         surface: Surface, x0: Array, tol: float, max_iter: int, rate: float = 0.25
@@ -64,6 +47,7 @@ TASKS = [
     Task(
         name="gradient_descent",
         examine=examine_gradient_descent,
+        diagnose=slips.in_gradient_descent,
         hints=[
             """Work through the table above by hand, and notice the order in which you do things.
             Which comes first, the test or the step? When does a point go into the path?""",

@@ -1,34 +1,33 @@
 """Lab 09b's tasks: their checks, hints and explanations."""
 
-from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
+import course_utils.exercises.mylogit_worked as worked
 from course_engine.arrays import Array
-from course_engine.checking.labs.probe import NotYet, Probe, close, show
+from course_engine.checking.labs.probe import Probe, close, show
 from course_engine.checking.labs.task import Task
-from course_utils.exercises.mylogit_advice import (
-    GAVE_UP,
-    NEEDS_DATA,
-    advising,
-    for_minimiser,
-    raised_in,
+from course_utils.exercises.mylogit_cases import (
+    small_tables,
+    updates,
 )
+from course_utils.exercises.mylogit_paths import checked_path, examine_stopping, must_fall
+from course_utils.exercises.mylogit_slips_formulas import in_bfgs_update
+from course_utils.exercises.mylogit_slips_minimisers import impostor, in_bfgs
+from course_utils.exercises.mylogit_slips_model import MINIMISERS, in_model, penalties
 from course_utils.exercises.mylogit_surfaces import (
     EIGHT_ROWS,
     EIGHT_X,
     EIGHT_Y,
+    HUMP,
     PARABOLA,
     ROSENBROCK,
+    SIX_WEIGHTS,
     TILTED,
     Surface,
-    checked_path,
-    curve,
-    examine_stopping,
+    best_weights,
     loss,
-    must_fall,
-    parallel,
     probability,
     titanic,
     vector,
@@ -36,109 +35,25 @@ from course_utils.exercises.mylogit_surfaces import (
 )
 
 LONG_SECONDS = 4.0  # for the Titanic, which code with Python loops takes a while over
-Update = Callable[[Array, Array, Array, Array], Array]  # from M, s, q and the old gradient
-
-
-def update(M: Array, s: Array, q: Array) -> Array:
-    V = np.eye(len(s)) - np.outer(q, s) / (q @ s)
-    return V.T @ M @ V + np.outer(s, s) / (q @ s)
-
-
-def dfp(M: Array, s: Array, q: Array) -> Array:
-    return M - np.outer(M @ q, M @ q) / (q @ M @ q) + np.outer(s, s) / (q @ s)
+SILENT = (
+    "When the minimiser runs out of steps, fit keeps its weights and says nothing. Look at the "
+    "last gradient, and raise an error or a warning if it is not small."
+)
 
 
 def examine_bfgs_update(mine: Probe) -> None:
-    rng = np.random.default_rng(8)
-    root, step = rng.normal(size=(2, 4, 4)).round(1)
-    cases = [
-        (np.eye(2), vector(1, 0), vector(2, 1)),
-        (np.array([[2.0, 1], [1, 3]]), vector(1, -2), vector(3, -1)),
-        (np.array([[3.0]]), vector(-1), vector(-4)),
-        (root @ root.T + np.eye(4), step[0], step[0] + 0.3 * step[1]),
-        (np.array([[2.0, 1], [1, 3]]), vector(0.001, -0.002), vector(0.03, -0.01)),
-    ]
-    for M, s, q in cases:
+    for M, s, q in updates():
         got = mine.numbers(mine(M=M, s=s, q=q), M.shape)
-        rho, miss = 1 / (q @ s), s - M @ q
-        V, new = np.eye(len(s)) - rho * np.outer(q, s), rho * np.outer(s, s)
-        other = "It meets the secant equation, but it is another method's update"
-        slips = {
-            "M has come back unchanged.": M,
-            "s and q have changed places: M guesses the inverse, so it must send q to s.": (
-                update(M, q, s)
-            ),
-            "The erasers are the wrong way round. The one on the right must send q to 0.": (
-                V @ M @ V.T + new
-            ),
-            "The eraser on the left must be transposed.": V @ M @ V + new,
-            "The eraser goes on both sides of M.": M @ V + new,
-            "Between matrices, * works entry by entry. Use @.": V.T * M * V + new,
-            "The old answer is erased, but rho s s^T is never written in.": V.T @ M @ V,
-            "The last term needs np.outer(s, s). s @ s is one number.": V.T @ M @ V + rho * (s @ s),
-            "The old M is forgotten. It goes between the two erasers.": V.T @ V + new,
-            f"{other}, DFP's. BFGS erases with V = I - rho q s^T.": dfp(M, s, q),
-            f"{other}, the symmetric rank-one.": M + np.outer(miss, miss) / (miss @ q),
-        }
-        otherwise = f"{other}. Compare yours with lesson 08's."
-        if not close(got @ q, s, 1e-7):
-            otherwise = (
-                f"It fails the secant equation: times q it gives {show(got @ q)}, and not s. "
-                "Check rho, and that each outer product is np.outer: a @ b.T is one number."
-            )
-        mine.expect(got, update(M, s, q), slips, otherwise, relative=1e-7, absolute=1e-9)
+        secant = f"It fails the secant equation: times q it gives {show(got @ q)}, and not s."
+        fact = "" if close(got @ q, s, 1e-7) else secant
+        mine.expect(got, worked.bfgs_update(M, s, q), fact, relative=1e-7, absolute=1e-9)
 
 
-def steered_by(rule: Update, surface: Surface, path: Array) -> bool:
-    """Whether the path's early directions are those of `rule`, from a multiple of the identity."""
-    gradients = np.array([surface.grad(x) for x in path[:7]])
-    steps, changes = np.diff(path[:7], axis=0), np.diff(gradients, axis=0)
-    if len(steps) < 6:
-        return False
-    s, q = steps[0], changes[0]
-    for scale in (1, (s @ q) / (q @ q), 1 / np.linalg.norm(gradients[0])):
-        M, agreed = scale * np.eye(len(s)), []
-        for k in range(1, 6):
-            M = rule(M, steps[k - 1], changes[k - 1], gradients[k - 1])
-            agreed.append(parallel(steps[k], -M @ gradients[k], 1e-7))
-        if all(agreed):
-            return True
-    return False
-
-
-IMPOSTORS: dict[str, Update] = {
-    "every step goes along minus the gradient: this is gradient descent.\nThe direction is "
-    "-M @ g, and M must be replaced by its update after each step.": lambda M, s, q, g: M,
-    "each direction comes from one update of the identity, so M forgets all but the last step.\n"
-    "Create M once, before the loop.": lambda M, s, q, g: update(np.eye(len(s)), s, q),
-    "the directions are those of the DFP update, not of BFGS.\nCall your bfgs_update.": (
-        lambda M, s, q, g: dfp(M, s, q)
-    ),
-    "the directions show that s and q have changed places.\nThe order is M, s, q.": (
-        lambda M, s, q, g: update(M, q, s)
-    ),
-    "M is being updated with the direction in place of s.\n"
-    "s is the step taken: alpha times the direction.": lambda M, s, q, g: update(M, -M @ g, q),
-}
-HUMP = curve("x[0]**4 / 4 - x[0]**2 / 2", lambda x: x**4 / 4 - x**2 / 2, lambda x: x**3 - x)
-SLOW = (
-    "Check that s is the step taken (alpha times the direction), that q is the new gradient "
-    "minus the old, and that the search may take the full step, 1."
-)
-BFGS_ADVICE = for_minimiser("bfgs") | {
-    GAVE_UP: (
-        "A search gives up if its direction is uphill. The direction is -M @ g, and it is downhill "
-        "while every q @ s is positive. Is q the new gradient minus the old?"
-    ),
-}
-
-
-@advising(BFGS_ADVICE)
 def examine_bfgs(mine: Probe) -> None:
     def minimise(surface: Surface, x0: Array, tol: float, max_iter: int) -> Array:
         def wrong_step(path: Array, k: int) -> str:
             if (path[k] == path[k - 1]).all():
-                return f"step {k} stays at {show(path[k])}.\nIs the direction -M @ g? {SLOW}"
+                return f"step {k} stays at {show(path[k])}."
             return must_fall(surface, path, k)
 
         result = mine(f=surface.f, grad=surface.grad, x0=x0, tol=tol, max_iter=max_iter)
@@ -150,34 +65,25 @@ def examine_bfgs(mine: Probe) -> None:
         mine.require(
             norm <= tol,
             f"BFGS should arrive well within {enough} steps, but the gradient's norm is still "
-            f"{norm:.3g}.\n{SLOW}",
+            f"{norm:.3g}.",
         )
         return path
 
     minimise(PARABOLA, vector(1), 1e-6, 1)
     minimise(TILTED, vector(2, -1), 1e-6, 2)
-    rng = np.random.default_rng(9)
-    X, y = with_ones(rng.normal(size=(40, 5)) * [1, 9, 0.5, 6, 3]), np.arange(40) % 2.0
-    six_weights = loss("40 random rows", X, y)
-    opening = minimise(six_weights, np.ones(6), 1e-6, 6)
-    if not steered_by(lambda M, s, q, g: update(M, s, q), six_weights, opening):
-        for complaint, rule in IMPOSTORS.items():
-            mine.require(not steered_by(rule, six_weights, opening), complaint)
+    opening = minimise(SIX_WEIGHTS, np.ones(6), 1e-6, 6)
+    mine.require(not impostor([(SIX_WEIGHTS, opening)]), "its directions are not those of BFGS.")
     mine.seconds = LONG_SECONDS / 3
     must_arrive(TILTED, vector(2, -1), 1e-6, 15)
     examine_stopping(minimise, EIGHT_ROWS, vector(0, 1))
-    try:
-        must_arrive(HUMP, vector(0.1), 1e-6, 40)
-    except NotYet as complaint:
-        hump = "On a hump, only a Wolfe search keeps q @ s positive, and so M pointing downhill."
-        raise NotYet(f"{complaint}\n{hump}") from None
-    must_arrive(six_weights, np.ones(6), 1e-6, 80)
+    must_arrive(HUMP, vector(0.1), 1e-6, 40)
+    must_arrive(SIX_WEIGHTS, np.ones(6), 1e-6, 80)
     path = must_arrive(ROSENBROCK, vector(-1.2, 1), 1e-8, 120)
     finish = sum(ROSENBROCK.steepness(x) < 1e-3 for x in path)
     mine.require(
         finish <= 12,
         f"the gradient's norm takes {finish} steps to fall from 1e-3 to 1e-8, where BFGS plunges "
-        f"in a handful.\n{SLOW}",
+        f"in a handful.",
     )
     must_arrive(ROSENBROCK, vector(2, -3), 1e-6, 150)
     X, y = titanic()
@@ -185,45 +91,24 @@ def examine_bfgs(mine: Probe) -> None:
     must_arrive(loss("the Titanic's raw columns", with_ones(X), y), np.zeros(9), 1e-5, 250)
 
 
-def best_weights(X: Array, y: Array, penalty: Any) -> Array:
-    """Plain Newton, which is safe from zero on these tables."""
-    surface, w = loss("", X, y, penalty), np.zeros(X.shape[1])
-    for _ in range(15):
-        w = w - np.linalg.solve(surface.hess(w), surface.grad(w))
-    return w
-
-
 def method(mine: Probe, model: Any, name: str, **arguments: Any) -> Any:
-    mine.require(callable(getattr(model, name, None)), f"the model has no method {name}.")
+    mine.require(
+        callable(getattr(model, name, None)), f"the model has no method {name}.", plain=True
+    )
     return mine.run(getattr(model, name), **arguments)
-
-
-FIT_ADVICE = {
-    raised_in("fit"): (
-        "This fit has a minimum. Allow some hundreds of steps, and test the last gradient, "
-        "penalty and all, against the tolerance that you gave the minimiser."
-    ),
-    GAVE_UP: (
-        "One cause is a grad that is not the gradient of f. Any penalty belongs in both, and "
-        "leaves out the intercept in both. Compare them with your numerical_gradient."
-    ),
-    NEEDS_DATA: (
-        "A minimiser calls f and grad with the weights alone. Inside fit, define two functions "
-        "of w that fill in the design matrix and the labels."
-    ),
-}
 
 
 def fitted(mine: Probe, X: Array, y: Array, l2: float = 0.0, model: Any = None) -> Any:
     """The learner's model fitted to X and y: a new one, unless `model` is given."""
     earlier = {} if model is None else {"model": "one that has been fitted before, to other rows"}
-    mine.describe(**earlier, l2=l2, X=X, y=y)
+    mine.inputs = {**earlier, "l2": l2, "X": X, "y": y}
     if model is None:
-        kind = mine.find("LogisticRegression")
+        kind = mine.library["LogisticRegression"]
         model = mine.run(lambda: kind(l2=l2) if l2 else kind())
-    with advising(FIT_ADVICE):
-        returned = method(mine, model, "fit", X=X, y=y)
-    mine.require(returned is model, "fit should end with `return self`, so that calls can chain.")
+    returned = method(mine, model, "fit", X=X, y=y)
+    mine.require(
+        returned is model, "fit should end with `return self`, so that calls can chain.", plain=True
+    )
     return model
 
 
@@ -231,60 +116,25 @@ def checked_weights(mine: Probe, model: Any, X: Array, y: Array, l2: float) -> A
     found = {}
     for name, shape in [("intercept_", ()), ("coef_", (X.shape[1],))]:
         found[name] = mine.run(lambda name=name: getattr(model, name, None))
-        mine.require(found[name] is not None, f"fit should set self.{name}, underscore and all.")
-        with advising({"has shape": "The weights are the path's last row: w[0], and then w[1:]."}):
-            mine.numbers(found[name], shape, name)
-    got, design, n = np.append(*found.values()), with_ones(X), len(y)
-    penalty = l2 * np.sign(np.arange(len(got)))
-    right = best_weights(design, y, penalty)
-    slips = {
-        "The intercept is the weight of the column of ones. Check which end it is at.": (
-            np.roll(right, -1)
-        ),
-        "The signs are reversed. The model gives the probability of label 1.": -right,
-        "No intercept was fitted. X comes without its column of ones.": (
-            np.append(0, best_weights(X, y, l2))
-        ),
-        "These are weights for standardised columns. Convert them back.": (
-            np.append(right[0] + X.mean(axis=0) @ right[1:], right[1:] * X.std(axis=0))
-        ),
-    }
-    if l2:
-        slips |= {
-            "The intercept has been penalised too. Leave it out.": best_weights(design, y, l2),
-            "The penalty is l2 / 2 times the squares, so its gradient is l2 * w, not twice that.": (
-                best_weights(design, y, 2 * penalty)
-            ),
-            "The penalty's gradient is l2 * w, not half that.": best_weights(
-                design, y, penalty / 2
-            ),
-            "Add the penalty to the mean loss, not the sum.": best_weights(design, y, penalty / n),
-            "The penalty is missing.": best_weights(design, y, 1e-9),
-        }
-    norm = loss("", design, y, penalty).steepness(got)
-    otherwise = (
-        f"The gradient's norm there is {norm:.2g}, so the fit has not arrived. Take the last row "
-        "of the path, with a tolerance of 1e-6 or less and some hundreds of steps."
-    )
-    otherwise += " The penalty belongs in both f and its gradient." if l2 else ""
-    mine.expect(got, right, slips, otherwise, "intercept_ and coef_", relative=5e-4, absolute=1e-3)
+        mine.require(
+            found[name] is not None, f"fit should set self.{name}, underscore and all.", plain=True
+        )
+        mine.numbers(found[name], shape, name)
+    got, design = np.append(*found.values()), with_ones(X)
+    norm = loss("", design, y, penalties(l2, X)).steepness(got)
+    fact = f"The gradient's norm is {norm:.2g} at your weights, and 0 at the minimum."
+    right = best_weights(design, y, penalties(l2, X))
+    mine.expect(got, right, fact, "intercept_ and coef_", relative=5e-4, absolute=1e-3)
     return got
 
 
 def examine_predictions(mine: Probe, model: Any, w: Array, X: Array) -> None:
-    z = with_ones(X) @ w
-    p, without = probability(z), probability(z - w[0])
-    mine.describe(intercept_=float(w[0]), coef_=w[1:], X=X)
-    slips = {
-        "The columns are the wrong way round: label 0 comes first.": np.column_stack([p, 1 - p]),
-        "The intercept is missing from the logits.": np.column_stack([1 - without, without]),
-        "Rows and columns have changed places. Use np.column_stack.": np.array([1 - p, p]),
-    }
-    advice = "Each row is 1 - p and then p, where p is the sigmoid of that row's logit."
+    p = probability(with_ones(X) @ w)
+    mine.inputs = {"intercept_": float(w[0]), "coef_": w[1:], "X": X}
     got = method(mine, model, "predict_proba", X=X)
-    mine.expect(got, np.column_stack([1 - p, p]), slips, advice, "predict_proba(X)", absolute=1e-9)
-    advice = "Predict 1 where the probability of label 1 is at least the threshold."
-    mine.expect(method(mine, model, "predict", X=X), p >= 0.5, {}, advice, "predict(X)")
+    mine.expect(got, np.column_stack([1 - p, p]), "", "predict_proba(X)", absolute=1e-9)
+    fact = f"The probabilities of label 1 are {show(p)}."
+    mine.expect(method(mine, model, "predict", X=X), p >= 0.5, fact, "predict(X)")
 
     def predict(threshold: float) -> Array:
         what = f"predict(X, threshold={threshold:.6g})"
@@ -293,21 +143,13 @@ def examine_predictions(mine: Probe, model: Any, w: Array, X: Array) -> None:
         )
 
     for t in (0.2, 0.8):
-        slips = {"The threshold is ignored.": p >= 0.5, "Compare p with it, not the logit.": z >= t}
-        mine.expect(predict(t), p >= t, slips, advice, f"predict(X, threshold={t})")
+        mine.expect(predict(t), p >= t, fact, f"predict(X, threshold={t})")
     level = [predict(t)[row] for row, t in enumerate(np.asarray(got)[:, 1]) if 0.01 < t < 0.99]
     mine.require(
         len(level) < 5 or any(level),
         "a row whose probability equals the threshold is given 0.\nAt least means >=, not >.",
+        plain=True,
     )
-
-
-def small_tables() -> Iterator[tuple[Array, Array]]:
-    yield np.array([[0.0], [0], [0], [1], [1], [1], [1]]), vector(0, 0, 1, 0, 1, 1, 1)
-    yield EIGHT_X, EIGHT_Y
-    rng = np.random.default_rng(10)
-    X = (rng.normal(size=(40, 3)) * [1, 4, 0.7] + [0, 3, 1]).round(1)
-    yield X, (rng.random(40) < probability(1 + X @ [1, -0.2, 0.5])).astype(float)
 
 
 def examine_model(mine: Probe) -> None:
@@ -328,12 +170,34 @@ def examine_model(mine: Probe) -> None:
     X, y = titanic()
     mine.seconds = LONG_SECONDS
     checked_weights(mine, fitted(mine, X, y), X, y, 0.0)
+    if hides_an_unfinished_fit(mine):
+        mine.remarks.append(SILENT)
+
+
+def hides_an_unfinished_fit(mine: Probe) -> bool:
+    """Whether, given a minimiser that gets nowhere, it shows no sign of the failure."""
+
+    def fit() -> tuple[Array, dict[str, Any]]:
+        model = mine.task().fit(EIGHT_X.copy(), EIGHT_Y.copy())
+        flags = {k: x for k, x in vars(model).items() if isinstance(x, bool | np.bool_ | str)}
+        return np.append(model.intercept_, model.coef_), flags
+
+    def stuck(*given: Any, **named: Any) -> Array:
+        return np.zeros((named.get("max_iter", given[-1] if given else 0) + 1, 2))
+
+    finished = mine.attempt(fit)
+    with mine.swapping(**dict.fromkeys(MINIMISERS, stuck)):
+        failed = mine.attempt(fit)
+    if finished.error or failed.error or failed.warned or failed.printed != finished.printed:
+        return False
+    return not failed.value[0].any() and failed.value[1] == finished.value[1]
 
 
 TASKS = [
     Task(
         name="bfgs_update",
         examine=examine_bfgs_update,
+        diagnose=in_bfgs_update,
         hints=[
             """Lesson 08 built the update in two moves: erase what $M$ does to $q$, and then write
             in the answer $s$. Each move needs an outer product, which is `np.outer`.""",
@@ -349,6 +213,7 @@ TASKS = [
     Task(
         name="bfgs",
         examine=examine_bfgs,
+        diagnose=in_bfgs,
         hints=[
             """Start from your `newton`. Two things change: where the direction comes from, and
             what you do after the step. What must be carried from one turn to the next?""",
@@ -366,6 +231,7 @@ TASKS = [
     Task(
         name="LogisticRegression",
         examine=examine_model,
+        diagnose=in_model,
         hints=[
             """`fit` does no mathematics of its own. It builds a design matrix, defines two
             functions of `w` alone, hands them to your `bfgs`, and unpacks the last row of the

@@ -1,15 +1,24 @@
 """Lab 11b's tasks: their checks, hints and explanations."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from course_engine.arrays import Array
 from course_engine.checking.labs.probe import Probe, show
 from course_engine.checking.labs.task import Task
-from course_utils.exercises.lab09b import LONG_SECONDS, best_weights, fitted, method, small_tables
-from course_utils.exercises.mylogit_advice import advising
-from course_utils.exercises.mylogit_surfaces import loss, titanic, vector, with_ones
+from course_utils.exercises.lab09b import LONG_SECONDS, fitted, method
+from course_utils.exercises.mylogit_cases import (
+    rankings,
+    small_tables,
+)
+from course_utils.exercises.mylogit_slips_formulas import in_roc_auc
+from course_utils.exercises.mylogit_slips_model import in_standard_errors
+from course_utils.exercises.mylogit_surfaces import (
+    best_weights,
+    loss,
+    titanic,
+    vector,
+    with_ones,
+)
 
 
 def examine_standard_errors(mine: Probe) -> None:
@@ -20,44 +29,24 @@ def examine_standard_errors(mine: Probe) -> None:
         design, n = with_ones(X), len(y)
         w, hess = best_weights(design, y, 0.0), loss("", design, y).hess
         right = np.sqrt(np.diag(np.linalg.inv(hess(w))) / n)
-        slips = {
-            "The Hessian is of the mean loss, so divide its inverse by n.": right * np.sqrt(n),
-            "Divide by n once, and before taking the square root.": right / np.sqrt(n),
-            "Divide the inverse by n. Dividing the Hessian multiplies it.": right * n,
-            "Those are the variances. Take their square roots.": right**2,
-            "Invert the whole Hessian, and then take the diagonal.": (n * np.diag(hess(w))) ** -0.5,
-            "The Hessian must be inverted.": np.sqrt(np.diag(hess(w)) / n),
-            "The intercept comes first.": np.roll(right, -1),
-            "Divide by n itself, not by n - 1.": right * np.sqrt(n / (n - 1)),
-            "Take the Hessian at the fitted weights, not at the start.": (
-                np.sqrt(np.diag(np.linalg.inv(hess(0 * w))) / n)
-            ),
-        }
-        otherwise = (
-            "Use the true Hessian (BFGS's M is only a guess at its inverse), at the weights of "
-            "the latest fit and with the column of ones."
-        )
         for what in ("standard_errors()", "a second standard_errors()"):
             got = method(mine, model, "standard_errors")
-            mine.expect(got, right, slips, otherwise, what, relative=2e-3)
+            mine.expect(got, right, "", what, relative=2e-3)
 
 
-@advising({"NoneType": "shuffle works in place and returns None. permutation returns a new array."})
 def examine_stratified_folds(mine: Probe) -> None:
     def deal(y: Array, k: int, seed: int) -> Array:
         folds = mine.numbers(mine(y=y, k=k, seed=seed), y.shape)
         mine.require(
             np.isin(folds, range(k)).all(),
-            f"every fold should be a whole number from 0 to {k - 1}, but yours are {show(folds)}."
-            "\nGive each row its fold, and not a row number. Counting % k stays in range.",
+            f"every fold should be a whole number from 0 to {k - 1}, but yours are {show(folds)}.",
         )
         for label in (0, 1):
             counts = np.bincount(folds[y == label].astype(int), minlength=k)
             mine.require(
                 np.ptp(counts) <= 1,
                 f"your folds are {show(folds)}.\nThey hold {show(counts)} rows with label {label}, "
-                "and those counts may differ by 1 at most.\nDeal out each class in turn, and write "
-                "each fold at its row's own place in y.",
+                "and those counts may differ by 1 at most.",
             )
         return folds
 
@@ -77,8 +66,8 @@ def examine_stratified_folds(mine: Probe) -> None:
         first, second = deal(y, 3, seed), deal(y, 3, seed)
         mine.require(
             (first == second).all(),
-            f"one call gives {show(first)}\nand the next   {show(second)}.\nMake a generator from "
-            "the seed inside the function, and draw only from that. Remember that 0 is a seed too.",
+            f"one call gives {show(first)}\nand the next   {show(second)}.\nThe same seed must "
+            "give the same folds, so every random choice must come from it.",
         )
         deals.append(first)
     for label in (0, 1):
@@ -86,50 +75,16 @@ def examine_stratified_folds(mine: Probe) -> None:
         mine.require(
             len(mates) > 1,
             f"the rows with label {label} are grouped just as they are for seeds 0, 1 and 2.\n"
-            "Shuffle each class, using the seed, before you deal it.",
+            "The seed must shuffle each class before it is dealt.",
         )
-
-
-def rankings() -> Iterator[tuple[Array, Array]]:
-    yield vector(0, 1), vector(0.2, 0.7)
-    yield vector(1, 0), vector(0.2, 0.7)
-    yield vector(1, 0, 1, 0, 0), vector(0.9, 0.4, 0.3, 0.1, 0.2)
-    yield vector(0, 1), vector(0.5, 0.5)
-    yield vector(1, 0), vector(0.5, 0.5)
-    yield vector(1, 0, 1, 0, 1, 0, 0), vector(0.8, 0.8, 0.3, 0.3, 0.3, 0.1, 0.3)
-    yield vector(0, 1, 1, 0), vector(0, 1, 0, 1e-3)
-    yield vector(0, 1, 0), vector(1e-14, 2e-14, 1.5e-14)
-    rng = np.random.default_rng(12)
-    for digits in (1, 9):
-        p = rng.random(150).round(digits)
-        yield (rng.random(150) < p**2).astype(float), p
 
 
 def examine_roc_auc(mine: Probe) -> None:
     for y, p in rankings():
         gaps = p[y == 1][:, None] - p[y == 0]
-        wins, ties = np.mean(gaps > 0), np.mean(gaps == 0)
-        right, said = wins + ties / 2, p >= 0.5
-        slips = {
-            "A tie counts half, not nothing. If you sort, equal scores must move together.": (
-                wins if ties else np.nan
-            ),
-            "A tie counts half, not one. If you sort, equal scores must move together.": wins
-            + ties,
-            "Ties are counted twice. A win is >, not >=.": wins + 1.5 * ties,
-            "The order is reversed: a pair is right when the 1 has the higher score.": 1 - right,
-            "Divide by the number of pairs of a 1 and a 0.": right * gaps.size / len(y) ** 2,
-            "Use the scores themselves, with no threshold.": (
-                (said[y == 1].mean() + 1 - said[y == 0].mean()) / 2
-            ),
-        }
-        if 0 < abs(gaps).min() < 1e-9:
-            slips = {}
-        otherwise = (
-            f"Pairs of a 1 and a 0: {gaps.size}. In the right order: {np.sum(gaps > 0)}. "
-            f"Tied: {np.sum(gaps == 0)}. Only exactly equal scores are tied."
-        )
-        mine.expect(mine(y=y, p=p), right, slips, otherwise)
+        wins, ties = np.sum(gaps > 0), np.sum(gaps == 0)
+        fact = f"Pairs of a 1 and a 0: {gaps.size}. In the right order: {wins}. Tied: {ties}."
+        mine.expect(mine(y=y, p=p), (wins + ties / 2) / gaps.size, fact)
 
 
 TASKS = [
@@ -137,6 +92,7 @@ TASKS = [
         name="standard_errors",
         owner="LogisticRegression",
         examine=examine_standard_errors,
+        diagnose=in_standard_errors,
         hints=[
             """A sharply curved loss pins the weights down. Which of your functions measures
             curvature, what does it need to be given, and has `fit` kept all of that?""",
@@ -173,6 +129,7 @@ TASKS = [
     Task(
         name="roc_auc",
         examine=examine_roc_auc,
+        diagnose=in_roc_auc,
         hints=[
             """You need not trace the curve. Lesson 10 showed that its area is a fraction of
             certain pairs of rows. Which pairs, and what does each score?""",

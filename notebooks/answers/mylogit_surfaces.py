@@ -1,4 +1,4 @@
-"""The functions on which the labs' searches and minimisers are tried, and what a path must do."""
+"""The functions on which the labs' searches and minimisers are tried."""
 
 import csv
 from collections.abc import Callable
@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from course_engine.arrays import Array
-from course_engine.checking.labs.probe import Probe, close, show
 from course_utils.locations import DATA
 
 
@@ -99,88 +98,70 @@ ROSENBROCK = Surface(
     lambda w: (1 - w[0]) ** 2 + 100 * (w[1] - w[0] ** 2) ** 2,
     lambda w: vector(2 * w[0] - 2 - 400 * w[0] * (w[1] - w[0] ** 2), 200 * (w[1] - w[0] ** 2)),
 )
-
-Step = Callable[[Array, int], str]  # given a path and k: what is wrong with step k, if anything
-Minimise = Callable[[Surface, Array, float, int], Array]  # from surface, x0, tol and max_iter
-
-
-def checked_path(
-    mine: Probe, result: Any, surface: Surface, x0: Array, tol: float, max_iter: int, step: Step
-) -> Array:
-    """The result as a path, once its start, each step and its end have been found in order."""
-    path = mine.numbers(result, None, "the path")
-    mine.require(
-        path.size, "the path is empty. It always holds the start, even if no step is taken."
-    )
-    mine.require(
-        path.ndim == 2 and path.shape[1] == len(x0),
-        f"the path should have shape (steps + 1, {len(x0)}), but it has shape {path.shape}.\n"
-        "Return every point, one to a row, and not just the last.",
-    )
-    if not close(path[0], x0):
-        cause = "Put x0 into a new path before the loop."
-        if len(path) > 1 and (path == path[-1]).all():
-            cause = (
-                "Every row is the same, so the path holds one array many times over. "
-                "x -= ... rewrites that array; x = x - ... makes a new one."
-            )
-        mine.fail(f"the path should begin at x0, but it begins at {show(path[0])}.\n{cause}")
-    steps = len(path) - 1
-    for k in range(steps):
-        norm = surface.steepness(path[k])
-        where = f"after step {k}" if k else "at the start"
-        mine.require(
-            norm > tol,
-            f"the gradient's norm is {norm:.4g} {where}, which is at most tol, so the path should "
-            f"end there. Yours goes on to step {steps}.\nTest before each step, the first "
-            "included. Use the Euclidean norm of the newest gradient: np.linalg.norm(g) <= tol.",
-        )
-        mine.require(
-            k < max_iter,
-            f"max_iter allows {max_iter} steps, but yours takes {steps}.\n"
-            "A path that uses them all has max_iter + 1 rows: the start, and one for each step.",
-        )
-        mine.require(
-            np.isfinite(path[k + 1]).all(),
-            f"step {k + 1} goes from {show(path[k])} to {show(path[k + 1])}.\n"
-            "Look for a division by zero, or for a step taken without a line search.",
-        )
-        complaint = step(path, k + 1)
-        mine.require(not complaint, complaint)
-    g = surface.grad(path[-1])
-    if steps < max_iter and np.linalg.norm(g) > tol:
-        cause = "Stop only for a small gradient or for max_iter, and keep the last point."
-        if steps == max_iter - 1:
-            cause = "The start is not a step: using every step gives max_iter + 1 rows."
-        elif np.abs(g).max() <= tol or g @ g <= tol:
-            cause = "Use the Euclidean norm, np.linalg.norm(g): not its square, nor one entry."
-        mine.fail(
-            f"the path stops after {steps} of its {max_iter} steps, at {show(path[-1])}, where "
-            f"the gradient's norm is {np.linalg.norm(g):.4g}: still above tol.\n{cause}"
-        )
-    return path
+BUMPY = curve(
+    "x[0]**2 / 10 + sin(3 * x[0])",
+    lambda x: x**2 / 10 + np.sin(3 * x),
+    lambda x: x / 5 + 3 * np.cos(3 * x),
+)
+RAISED = curve("x[0]**2 - 100", lambda x: x**2 - 100, lambda x: 2 * x)
+LEVELLING = curve("-tanh(x[0])", lambda x: -np.tanh(x), lambda x: np.tanh(x) ** 2 - 1)
+HYPERBOLA = curve(
+    "sqrt(1 + x[0]**2)",
+    lambda x: np.sqrt(1 + x**2),
+    lambda x: x / np.sqrt(1 + x**2),
+    lambda x: (1 + x**2) ** -1.5,
+)
+PIT = curve("x[0]**2, but -inf below -1", lambda x: x**2 if x >= -1 else -np.inf, lambda x: 2 * x)
+# Rounding error can make the better of two nearby points look a hair worse.
+NOISY = curve("1 + x[0]**2", lambda x: 1 + x**2 + 4e-16 * (x != 1e-9), lambda x: 2 * x)
+HUMP = curve("x[0]**4 / 4 - x[0]**2 / 2", lambda x: x**4 / 4 - x**2 / 2, lambda x: x**3 - x)
+_FORTY_ROWS = np.random.default_rng(9).normal(size=(40, 5)) * [1, 9, 0.5, 6, 3]
+SIX_WEIGHTS = loss("40 random rows", with_ones(_FORTY_ROWS), np.arange(40) % 2.0)
 
 
-def examine_stopping(minimise: Minimise, hard: Surface, start: Array) -> None:
-    """Try the two ways to end a path. `hard` takes many steps from `start`."""
-    minimise(ROUND, vector(0, 0), 1e-6, 50)
-    for x0, tol in [(vector(3, 4), 5.0), (vector(3, 4), 4.5), (vector(0.3, 0.4), 0.45)]:
-        minimise(ROUND, x0, tol, 50)  # these tell the norms apart
-    for max_iter in (0, 1, 2, 3):
-        minimise(hard, start, 1e-6, max_iter)
-    for tol in (1e-1, 1e-2, 1e-3):
-        minimise(hard, start, tol, 100)
+@dataclass
+class Line:
+    """psi, its slope and its ceiling, from x along a direction."""
+
+    surface: Surface
+    x: Array
+    direction: Array
+    c1: float
+
+    def arguments(self) -> dict[str, Any]:
+        f, grad = self.surface.f, self.surface.grad
+        return dict(f=f, grad=grad, x=self.x.copy(), direction=self.direction.copy(), c1=self.c1)
+
+    def value(self, alpha: float) -> float:
+        return self.surface.f(self.x + alpha * self.direction)
+
+    def slope(self, alpha: float) -> float:
+        return float(self.surface.grad(self.x + alpha * self.direction) @ self.direction)
+
+    def ceiling(self, alpha: float) -> float:
+        return self.value(0) + self.c1 * alpha * self.slope(0)
+
+    def passes(self, alpha: float) -> bool:
+        return bool(-np.inf < self.value(alpha) <= self.ceiling(alpha))
+
+    def accepts(self, alpha: float, c2: float = np.inf) -> bool:
+        return self.passes(alpha) and abs(self.slope(alpha)) <= c2 * abs(self.slope(0))
+
+    def at(self, alpha: float) -> str:
+        value, ceiling = self.value(alpha), self.ceiling(alpha)
+        return f"At {alpha:.6g}, f is {value:.6g} and the ceiling is {ceiling:.6g}."
 
 
-def must_fall(surface: Surface, path: Array, k: int) -> str:
-    before, after = surface.f(path[k - 1]), surface.f(path[k])
-    if after <= before + 1e-12 * abs(before):
-        return ""
-    return (
-        f"step {k} goes from {show(path[k - 1])} to {show(path[k])}, and takes f from "
-        f"{before:.6g} to {after:.6g}.\nEvery step must lower f. Let a line search choose its "
-        "length, and multiply the direction by what the search returns."
-    )
+def dfp(M: Array, s: Array, q: Array) -> Array:
+    return M - np.outer(M @ q, M @ q) / (q @ M @ q) + np.outer(s, s) / (q @ s)
+
+
+def best_weights(X: Array, y: Array, penalty: Any) -> Array:
+    """Plain Newton, which is safe from zero on these tables."""
+    surface, w = loss("", X, y, penalty), np.zeros(X.shape[1])
+    for _ in range(15):
+        w = w - np.linalg.solve(surface.hess(w), surface.grad(w))
+    return w
 
 
 def parallel(a: Array, b: Array, within: float) -> bool:

@@ -1,4 +1,3 @@
-import ast
 import contextlib
 import inspect
 from importlib import import_module
@@ -30,9 +29,11 @@ def judge(tmp_path, monkeypatch):
     """judge(text)(name) is a task's verdict, reached in this process for speed."""
     monkeypatch.syspath_prepend(tmp_path)  # for the learner's own modules
 
-    def load(text):
+    def load(text, repairing=False):
+        if not repairing:  # the search for a repair can take seconds
+            monkeypatch.setattr("course_engine.checking.labs.judge.repair", lambda *_: "")
         path = tmp_path / "mylogit.py"
         path.write_text(text, encoding="utf-8")
-        return Judge(COURSE, run_file(path), ast.parse(text), NoLog()).verdict
+        return Judge(COURSE, run_file(path), text, NoLog()).verdict
 
     return load

@@ -34,32 +34,26 @@ def runs_out(X):
             return row
 
 
-def broken(X):
-    total = X.sum(axis=0)
-    return np.reshape(total, 7)
-
-
 @pytest.mark.parametrize(
     "answer, diagnosis",
     [
         (lambda X: -X.mean(axis=0), "sign is flipped"),
-        (lambda X: X.sum(axis=0), "a sum where a mean"),
+        (lambda X: X.sum(axis=0), "len(X) times too large"),
         (lambda X: X.mean(axis=0)[:, None], "That is a column"),
-        (lambda X: X.mean(axis=0)[:, None] + np.zeros(2), "broadcasts"),
+        (lambda X: X.mean(axis=0)[:, None] + np.zeros(2), "has shape (2, 2)"),
         (lambda X: 2 * X.mean(axis=0), "twice the right value"),
         (lambda X: X.mean(axis=0).astype(str), "That is text"),
         (lambda X: X.mean(axis=0) + 5j, "complex number"),
-        (lambda X: X(1 - X), "p * (1 - p)"),
+        (lambda X: X(1 - X), "as in p(1 - p)"),
         (lambda X: X ^ 2, "p**2"),
-        (lambda X: sys.exit(), "called exit()"),
-        (runs_out, "Did a loop run out"),
+        (lambda X: sys.exit(), "would end the program"),
+        (runs_out, "returned nothing"),
         (lambda X: np.exp(1e3 * X[0]), "overflow"),
-        (lambda X: max(X, 0), "np.where or np.maximum"),
+        (lambda X: max(X, 0), "np.where and np.maximum"),
         (lambda X: np.array([1, X[0]]), "np.append"),
-        (lambda X: math.exp(X), "use np.exp"),
+        (lambda X: math.exp(X), "such as np.exp"),
         (in_place, "changed its argument X"),
-        (forgetful, "`return` missing"),
-        (broken, "in broken:\n    return np.reshape(total, 7)"),
+        (forgetful, "worked out, but not returned"),
         (lambda X: "four", "returned 'four'"),
         (np.array([4.0, 2.0]), "Pass the function itself"),
     ],
@@ -119,13 +113,15 @@ def swallows(X):
 def test_an_endless_loop_gets_a_verdict_and_floods_nothing(answer, monkeypatch, capsys):
     monkeypatch.setattr(patience, "SECONDS", 0.1)
     status, detail = task.grade(answer)
-    assert status == "not yet" and "X = [[1. 2.]" in detail and "stopped it" in detail
+    assert status == "not yet" and "X = [[1. 2.]" in detail and "was stopped" in detail
     assert len(capsys.readouterr().out) < 2 * patience.MOST_PRINTED
     assert task.grade(column_means).status == "correct"
 
 
-def test_a_loop_on_a_later_case_does_not_hide_the_first_fault():
-    assert "sign is flipped" in task.grade(lambda X: spins(X) if len(X) > 3 else -X.mean(0)).detail
+def test_a_loop_on_a_later_case_does_not_hide_the_first_fault(monkeypatch):
+    monkeypatch.setattr(patience, "SECONDS", 0.3)
+    detail = task.grade(lambda X: spins(X) if len(X) > 3 else -X.mean(0)).detail
+    assert detail.endswith("but got  [-4. -2.]")
 
 
 def test_a_forbidden_name_is_seen_through_aliases_and_helpers():

@@ -25,7 +25,7 @@ class LabTask(Checkable):
         """Judge this task in the working folder's library, as it was last saved."""
         if self.id in unsaved:
             print(f"This verdict is on {self._course.library}, not on the cell that was not saved.")
-        status, detail, _ = grade(self._course, Path.cwd(), [self.id])[self.id]
+        status, detail, *_ = grade(self._course, Path.cwd(), [self.id])[self.id]
         self._announce(status, detail, _attempt(self._course, Path.cwd(), self.id))
 
     def hint_texts(self) -> list[str]:
@@ -93,7 +93,7 @@ def check_folder(course: Course, folder: Path) -> int:
     """Print the verdict on every task of the library in `folder`. Return 0 if all passed."""
     verdicts = grade(course, folder, list(all_tasks(course)))
     details, said = [verdict.detail for verdict in verdicts.values()], set()
-    for name, (status, detail, _) in verdicts.items():
+    for name, (status, detail, *_) in verdicts.items():
         print(f"{name}: {status}")
         if detail and detail not in said:
             print(textwrap.indent(detail, "    "))

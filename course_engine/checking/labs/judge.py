@@ -2,16 +2,22 @@
 
 import ast
 import contextlib
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
 from ...course import Course
+from ..calls import Function, Outcome, call
+from ..faults import NEVER_ENDS
+from ..repairs import search
 from .library import all_tasks
 from .log import DIED, Log
-from .probe import NotYet, Probe
+from .probe import NotYet, Plain, Probe
+from .repairing import repair
 from .source import bound, is_stub
 from .verdict import Verdict
 from .watch import Needs, Watch, find
@@ -20,8 +26,8 @@ from .watch import Needs, Watch, find
 class Judge:
     """Judges the tasks of one module, each after any others that it turns out to call."""
 
-    def __init__(self, course: Course, module: ModuleType, tree: ast.Module, log: Log) -> None:
-        self.course, self.module, self.tree, self.log = course, module, tree, log
+    def __init__(self, course: Course, module: ModuleType, source: str, log: Log) -> None:
+        self.course, self.module, self.source, self.log = course, module, source, log
         self.tasks = all_tasks(course)
         self.owners = {name: each.owner for name, each in self.tasks.items()}
         self.verdicts: dict[str, Verdict | None] = {}  # None while a task is being judged
@@ -38,7 +44,7 @@ class Judge:
         thing = find(self.module, name, owner)
         if thing is None:
             return Verdict("not attempted", f"{self.course.library} does not define {name}.")
-        body = self.tree.body
+        body = ast.parse(self.source).body
         if owner:
             classes = [node for node in body if owner in bound(node)]
             body = getattr(classes[-1], "body", []) if classes else []
@@ -73,20 +79,52 @@ class Judge:
             if (verdict := self.verdicts.get(other)) and not verdict.works:
                 note = f"It calls {other}, which is borrowed and breaks its contract. Start there."
                 return Verdict("waiting", note)
-        return Verdict("not yet", complaint + self._suspect(name, watch.calls))
+        cause = "" if isinstance(complaint, Plain) else self._cause(name, watch, str(complaint))
+        return Verdict("not yet", f"{complaint}\n{cause}".rstrip(), cause=cause)
 
-    def _examine(self, name: str) -> tuple[Watch, list[str], str]:
-        def arm(stuck: str, seconds: float) -> contextlib.AbstractContextManager[None]:
-            return self.log.risking([name], stuck, f"{probe.given}\nyour code {DIED}", seconds)
+    def _cause(self, name: str, watch: Watch, complaint: str) -> str:
+        """Three ways to confirm one: reproduce it, swap it out, or undo it."""
+        if cause := self._known_mistake(name) or self._suspect(name, watch.calls):
+            return cause
+        with self.log.risking([name], complaint, complaint, search.SECONDS):
+            return repair(self.source, self.module, self.tasks[name], self.tasks)
 
+    def _probe(self, name: str) -> tuple[Probe, Watch]:
         watch = Watch(self.course, self.owners, self.module, name, self.verdicts)
-        probe = Probe(watch, arm)
+
+        def caller(probe: Probe, function: Function, arguments: Mapping[str, Any]) -> Outcome:
+            def _guarded(*values: Any) -> Any:  # a Watch looks no further up the stack than this
+                with watch.following():
+                    return function(*values)
+
+            code = f"{probe.given()}\nyour code"
+            stuck, died = f"{code} never finished.\n{NEVER_ENDS}", f"{code} {DIED}"
+            with self.log.risking([name], stuck, died, probe.seconds):
+                outcome = call(_guarded, arguments, probe.seconds)
+            if watch.needs:
+                raise Needs(watch.needs)
+            return outcome
+
+        task = find(self.module, name, self.owners[name])
+        return Probe(task, vars(self.module), caller, self._passed()), watch
+
+    def _passed(self) -> Iterator[str]:
+        return (name for name, verdict in self.verdicts.items() if verdict and verdict.works)
+
+    def _examine(self, name: str) -> tuple[Watch, list[str], NotYet | None]:
+        probe, watch = self._probe(name)
         try:
             with np.errstate(all="ignore"):
                 self.tasks[name].examine(probe)
         except NotYet as complaint:
-            return watch, [], str(complaint)
-        return watch, probe.remarks, ""
+            return watch, [], complaint
+        return watch, probe.remarks, None
+
+    def _known_mistake(self, name: str) -> str:
+        if diagnose := self.tasks[name].diagnose:
+            with np.errstate(all="ignore"), contextlib.suppress(NotYet, Needs):
+                return diagnose(self._probe(name)[0])
+        return ""
 
     def _suspect(self, name: str, calls: set[str]) -> str:
         """A pointer to a task that passed, if this one works once that one is swapped out."""
@@ -105,6 +143,6 @@ class Judge:
         culprit = next((n for n in others if mended_by([n])), " and ".join(others))
         remark = getattr(self.verdicts.get(culprit), "detail", "")
         return (
-            f"\nThis task passes with the worked {culprit} in place of yours, so look there: "
+            f"This task passes with the worked {culprit} in place of yours, so look there: "
             f"it is being asked for more than its own check asks.\n{remark}"
         ).rstrip()

@@ -1,29 +1,35 @@
 """Call a learner's function on chosen inputs, and put what goes wrong into words."""
 
-import contextlib
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from typing import Any, NoReturn
+from unittest.mock import patch
 
 import numpy as np
 
 from ...arrays import Array
-from ..calls import call
+from ..calls import Function, Outcome
+from ..causes import Mistakes, reproducing
 from ..compare import real_numbers
-from ..faults import NEVER_ENDS, misconduct, wrong_kind, wrong_shape
-from .watch import Needs, Watch, find
+from ..faults import misconduct, not_finite, wrong_kind, wrong_shape
+from ..patience import Endless
 
 SECONDS = 0.6  # of the processor's time for one call; a right answer needs a few thousandths
-Arm = Callable[[str, float], contextlib.AbstractContextManager[None]]
+Caller = Callable[["Probe", Function, Mapping[str, Any]], Outcome]
 
 
 class NotYet(Exception):
     """The task breaks its contract, as the message explains."""
 
 
+class Plain(NotYet):
+    """The complaint is its own cause, so there is none to look for."""
+
+
 def show(value: Any) -> str:
     """A value on one line, or its shape if it is large."""
-    if not isinstance(value, np.ndarray | float):
+    if not isinstance(value, np.ndarray | float) or np.asarray(value).dtype.kind not in "biuf":
         return str(value)
     if np.size(value) > 24:
         return f"an array of shape {np.shape(value)}"
@@ -38,78 +44,92 @@ def close(got: Any, expected: Any, relative: float = 1e-9, absolute: float = 1e-
 
 
 class Probe:
-    """What a task's `examine` is given. Calling it calls the learner's function."""
+    """What a task's `examine` and `diagnose` are given. Calling it calls the learner's function.
 
-    def __init__(self, watch: Watch, arm: Arm) -> None:
-        self._watch, self._arm = watch, arm
-        self.given = ""  # the inputs of the latest call, which head any complaint
-        self.printed = ""
-        self.warned = False  # whether NumPy warned during the latest call
+    `library` holds the names in the learner's file, and `trusted` the tasks there that have passed.
+    """
+
+    def __init__(
+        self, task: Any, library: dict[str, Any], caller: Caller, trusted: Iterable[str] = ()
+    ) -> None:
+        self.task, self.library, self._caller, self._trusted = task, library, caller, set(trusted)
+        self.inputs: dict[str, Any] = {}  # of the latest call, which head any complaint
+        self.latest = Outcome()
         self.seconds = SECONDS
         self.remarks: list[str] = []  # advice to go with a pass
 
     def __call__(self, **arguments: Any) -> Any:
         """Call the task with these arguments, in this order."""
-        self.describe(**arguments)
-        return self.run(self.find(self._watch.name), **arguments)
+        self.inputs = arguments
+        return self.run(self.task, **arguments)
 
-    def find(self, name: str) -> Any:
-        return find(self._watch.module, name, self._watch.tasks[name])
+    def given(self) -> str:
+        return "\n".join(["With", *(f"  {name} = {show(x)}" for name, x in self.inputs.items())])
 
-    def describe(self, **inputs: Any) -> None:
-        lines = [f"  {name} = {show(value)}" for name, value in inputs.items()]
-        self.given = "\n".join(["With", *lines])
+    def attempt(self, function: Function, **arguments: Any) -> Outcome:
+        """Call anything of the learner's, whatever comes of it."""
+        self.latest = self._caller(self, function, arguments)
+        return self.latest
 
-    def run(self, function: Callable[..., Any], **arguments: Any) -> Any:
+    def run(self, function: Function, **arguments: Any) -> Any:
         """Call anything of the learner's, and insist that it ends and spares its arguments."""
-
-        def _guarded(*values: Any) -> Any:  # a Watch looks no further up the stack than this name
-            with self._watch.following():
-                return function(*values)
-
-        with self._arm(f"{self.given}\nyour code never finished.\n{NEVER_ENDS}", self.seconds):
-            outcome = call(_guarded, arguments, self.seconds)
-        self.printed, self.warned = outcome.printed, outcome.warned
-        if self._watch.needs:
-            raise Needs(self._watch.needs)
-        if fault := misconduct(outcome):
+        outcome = self.attempt(function, **arguments)
+        if fault := misconduct(outcome, self._trusted):
             self.fail(fault.shown)
         return outcome.value.copy() if isinstance(outcome.value, np.ndarray) else outcome.value
 
-    def fail(self, complaint: str) -> NoReturn:
-        printed = [f"    {line[:100]}" for line in self.printed.splitlines()[:8]]
-        heading = ["It printed:"] if printed else []
-        raise NotYet("\n".join([self.given, complaint, *heading, *printed]))
+    def swapping(self, **names: Any) -> AbstractContextManager[Any]:
+        """For a while, the learner's code finds these things under these names."""
+        return patch.dict(self.library, names)
 
-    def require(self, holds: Any, complaint: str) -> None:
+    def fail(self, complaint: str, plain: bool = False) -> NoReturn:
+        printed = [f"    {line[:100]}" for line in self.latest.printed.splitlines()[:8]]
+        heading = ["It printed:"] if printed else []
+        raise (Plain if plain else NotYet)(
+            "\n".join([self.given(), complaint.rstrip(), *heading, *printed])
+        )
+
+    def require(self, holds: Any, complaint: str, plain: bool = False) -> None:
         if not holds:
-            self.fail(complaint)
+            self.fail(complaint, plain)
 
     def numbers(self, value: Any, shape: tuple[int, ...] | None, what: str = "the result") -> Array:
         """`value` as an array of floats with this shape. A list will do."""
-        array, shown = real_numbers(value), textwrap.shorten(show(value), 200)
-        if array is None:
+        if (array := real_numbers(value)) is None:
             wanted = "one number" if shape == () else "an array of numbers"
             complaint = wrong_kind(value, 0.0) or f"It should be {wanted}, and nothing else."
-            self.fail(f"{what} is {shown}.\n{complaint}")
+            self.fail(f"{what} is {textwrap.shorten(show(value), 200)}.\n{complaint}")
         if shape is not None and (complaint := wrong_shape(array.shape, shape)):
             self.fail(f"{what} is {show(array)}.\n{complaint}")
         return array
 
     def expect(
-        self,
-        value: Any,
-        expected: Any,
-        slips: Mapping[str, Any],
-        otherwise: str,
-        what: str = "the result",
-        **tolerance: float,
+        self, value: Any, expected: Any, fact: str, what: str = "the result", **tolerance: float
     ) -> None:
-        """Insist on `expected`. `slips` maps each diagnosis to the value that the slip gives."""
+        """Insist on `expected`. `fact` goes with a complaint, and holds whatever the cause."""
         got = self.numbers(value, np.shape(expected), what)
         if not close(got, expected, **tolerance):
-            causes = (why for why, wrong in slips.items() if close(got, wrong, **tolerance))
-            self.fail(
-                f"{what} should be {show(np.asarray(expected, dtype=float))}\n"
-                f"{'but it is':>{len(what) + 10}} {show(got)}\n{next(causes, otherwise)}"
-            )
+            lines = [
+                f"{what} should be {show(np.asarray(expected, dtype=float))}",
+                f"{'but it is':>{len(what) + 10}} {show(got)}",
+                not_finite(self.latest, got, expected),
+                fact,
+            ]
+            self.fail("\n".join(filter(None, lines)))
+
+    def recognise(
+        self,
+        right: Function,
+        mistakes: Mistakes,
+        cases: Iterable[tuple[Any, ...]],
+        within: float = 1e-7,
+        theirs: Function | None = None,
+    ) -> str:
+        """The diagnosis of the mistake that does what the task (or `theirs`) does on every case."""
+        cases, results = list(cases), []
+        for case in cases:
+            arguments = {str(position): value for position, value in enumerate(case)}
+            results.append(self.attempt(theirs or self.task, **arguments).result)
+            if isinstance(results[-1], Endless):
+                return ""
+        return reproducing(results, cases, {"": right, **mistakes}, within)

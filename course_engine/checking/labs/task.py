@@ -10,12 +10,14 @@ from .probe import Probe
 class Task:
     """One function, class or method (of the class `owner`) in the learner's library.
 
-    `examine` tries it on inputs of rising size. `hints` run from a nudge to an outline, and are
-    Markdown, like `explanation`.
+    `examine` tries it on inputs of rising size, and states what goes wrong first. Only `diagnose`
+    may name a cause: one that accounts for every case. `hints` run from a nudge to an outline, and
+    are Markdown, like `explanation`.
     """
 
     name: str
     examine: Callable[[Probe], None]
     hints: list[str]
     explanation: str
+    diagnose: Callable[[Probe], str] | None = None
     owner: str = ""

@@ -9,3 +9,4 @@ class Verdict(NamedTuple):
     status: Status
     detail: str = ""
     works: bool = False  # it keeps the contract, whether it is the learner's own or borrowed
+    cause: str = ""  # the end of `detail`, if that names a confirmed cause

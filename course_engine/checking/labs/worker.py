@@ -6,6 +6,7 @@ import json
 import os
 import re
 import sys
+from importlib.util import decode_source
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -31,6 +32,7 @@ def judge_file(course: Course, names: list[str], known: dict[str, Verdict], log:
     source = path.read_bytes()
     try:
         compile(source, str(path), "exec")
+        text = decode_source(source)
     except (SyntaxError, ValueError) as error:
         return log.write(settled=unreadable(error, source, path.name, tasks))
     tree = ast.parse(source)
@@ -42,7 +44,7 @@ def judge_file(course: Course, names: list[str], known: dict[str, Verdict], log:
     if imported.error:
         verdict = Verdict("not yet", f"{opening} {_why_not_imported(imported.error)}")
         return log.write(settled=dict.fromkeys(tasks, verdict))
-    judge = Judge(course, imported.value, tree, log)
+    judge = Judge(course, imported.value, text, log)
     judge.verdicts |= known
     for name in names:
         judge.verdict(name)
