@@ -79,7 +79,7 @@ def explain(error: BaseException, trusted: Collection[str] = ()) -> str:
     """An exception, where it arose, and what it means."""
     text, where = textwrap.shorten(str(error), 300), locate(error, trusted)
     meaning = plain_words(error)
-    if isinstance(error, TypeError) and not where:
+    if isinstance(error, TypeError) and not (where or meaning):
         meaning = "Keep the arguments that you were given, in their order."
     return f"{type(error).__name__}: {text}{where}\n{meaning}".rstrip()
 

@@ -6,6 +6,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from course_engine.checking.coding import Coding
+from course_engine.checking.repairs.search import Result, find_repair
 
 
 def spread(X):
@@ -88,7 +89,9 @@ def test_code_that_acts_on_the_world_is_not_run_thousands_of_times(shell, tmp_pa
     assert "It passes" not in detail and len(log.read_text().split()) < 20
 
 
-def test_a_change_that_doubles_an_array_is_stopped(shell):
-    """One of the changes tried is np.append(kept, kept)."""
-    growing = "kept = X[0]\n    for _ in range(60):\n        kept = np.append(kept, i)\n    return 3 + 7 *"
-    assert "but got" in told(shell, "return", growing)
+@pytest.mark.parametrize("growth", ["kept = np.append(kept, kept)", "kept.append(kept)"])
+def test_a_trial_that_would_exhaust_the_memory_is_stopped(growth):
+    reached = []
+    source = f"kept = [0]\nfor turn in range(20):\n    {growth}\n    reached.append(turn)"
+    find_repair(source, lambda tree: [], {"np": np, "reached": reached}, lambda _: Result.FAILS)
+    assert 0 < len(reached) < 15

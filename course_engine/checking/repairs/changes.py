@@ -58,10 +58,10 @@ def rounds(accused: list[ast.stmt]) -> Iterator[Iterator[tuple[ast.stmt, Change]
         (blocks, partial(_of_block, statements.moved)),
         (blocks, partial(_of_block, statements.reworded)),
         (names, partial(_of_value, expressions.other_variable)),
+        (values, partial(_of_value, expressions.other_number)),
         (blocks, partial(_of_block, statements.completed)),
         (terms, partial(_of_value, expressions.lacking_factor)),
         *((values, partial(_of_value, rewrite)) for rewrite in expressions.LATER),
-        (values, partial(_of_value, expressions.other_number)),
         *((terms, partial(_of_value, rewrite)) for rewrite in expressions.LAST),
         (blocks, partial(_of_block, statements.dropped)),
     ]:

@@ -50,7 +50,7 @@ LIKELY = [
     *_rules("In {IT}, {B} does not belong.", *_surplus("+", "-", "*", "/", "**")),
     *_rules("In {IT}, the call to {F} does not belong.", "F(A) -> A", "F(A, B) -> A"),
     *_operators("* @", "* /", "* +", "// % /", "^ ** *"),
-    *_rules("{IT} has the wrong sign.", "A -> -A"),
+    *_lacking(("np.abs(A)", "needs its absolute value"), ("-A", "has the wrong sign")),
     *_rules("The test {IT} is the wrong way round.", "not A -> A"),
     *_rules("{IT} calls {F}. To multiply, write the *.", "F(A) -> F * A"),
     *_rules(
@@ -100,7 +100,6 @@ FACTOR = Rule("A", "V * A", "{IT} needs multiplying by {V}.")
 
 MISSING = [
     *_lacking(
-        ("np.abs(A)", "needs its absolute value"),
         ("A.T", "needs transposing"),
         ("A.copy()", "is shared, where a copy is needed"),
         ("np.array(A, dtype=float)", "needs to be a new array, of floats"),

@@ -52,20 +52,24 @@ class Meter:
     def each(self, items: Iterable[Any]) -> Iterator[Any]:
         """Count the turns of a `for` loop."""
         for item in items:
-            self._count(sys._getframe(1).f_locals)
             yield item
+            self._count(sys._getframe(1).f_locals)
 
     def _count(self, variables: Mapping[str, Any]) -> None:
         self.effort, self.turns = self.effort + 1, self.turns + 1
-        if self.turns > self.allowance or max(map(_size, variables.values()), default=0) > LARGEST:
+        values = [*variables.values(), *getattr(variables.get("self"), "__dict__", {}).values()]
+        if self.turns > self.allowance or max(map(_size, values), default=0) > LARGEST:
             raise Endless
 
 
-def _size(value: Any) -> int:
+def _size(value: Any, depth: int = 0) -> float:
+    """A list that holds itself is infinite: NumPy would run out of memory in reading it."""
+    if isinstance(value, list | tuple):
+        inner = (_size(item, depth + 1) for item in value[-2:])
+        return math.inf if depth > 4 else max([len(value), *inner])
     if isinstance(value, int):
         return value.bit_length()
-    is_array = isinstance(value, np.ndarray)
-    return len(value) if isinstance(value, list | tuple | str) else int(is_array and value.size)
+    return value.size if isinstance(value, np.ndarray) else 0
 
 
 def find_repair(
