@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from course_engine.checking.labs.library import all_tasks
+from course_utils import load_titanic
 from course_utils.course import COURSE
+from course_utils.exercises.mylogit_surfaces import titanic
 from course_utils.locations import NOTEBOOKS
 
 RIGHT = sorted((Path(__file__).parent / "right").glob("*.py"))
@@ -315,3 +317,10 @@ def test_general_tools_and_idle_imports_are_not_borrowing(judge, worked):
     text = edited(worked, "newton", "np.linalg.solve", solve)
     text = edited(text, "newton", "    path", "    import course_utils, scipy.optimize\n    path")
     assert judge("import course_utils\n" + text)("newton").status == "passed"
+
+
+def test_the_labs_titanic_is_lesson_09s():
+    X, y = titanic()
+    table = load_titanic()
+    assert (table.drop(columns=["name", "survived", "embarkS"]) == X).all(axis=None)
+    assert (y == table["survived"]).all()
