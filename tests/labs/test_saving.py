@@ -213,10 +213,11 @@ def test_what_a_task_takes_from_other_cells_goes_with_it(me):
         (f"{ONE}\nsigmoid = sigmoid(0)", "`sigmoid = sigmoid(0)` takes over"),
         (f"{ONE}\nfrom mylogit import sigmoid", "Move it below save_cell()"),
         ("h = 1\ndef sigmoid(z, h=h):\n    return h\nh = 2", "a name of its own"),
+        ("def sigmoid(z):\n    display(z)", "could not make `display`"),
         ("def sigmoid(z):\n    return X", "could not make `X`"),
         ("def sigmoid(z):\n    %time z\n    return z", "could not make `get_ipython`"),
         ("import mylogit\ndef sigmoid(z):\n    return mylogit.gradient(z, z, z)", "bare names"),
-        ("def gradient(x):\n    return x\ndef sigmoid(z):\n    return gradient(z)", "another name"),
+        ("def gradient(x):\n    return x\ndef sigmoid(z):\n    return gradient(z)", "Rename it"),
         ("from mylogit import gradient\ndef sigmoid(z, g=gradient):\n    return 1", "inside the"),
         ("if True:\n    def sigmoid(z):\n        return 3", "could not make `sigmoid`"),
         ("%%capture\ndef sigmiod(z):\n    return 1", "Did you mean sigmoid"),
@@ -291,6 +292,14 @@ def test_a_class_is_written_across_two_labs_whatever_the_indentation(me):
     me.save(both, "standard_errors", "LogisticRegression")
     model = me.library.LogisticRegression(5)
     assert (model.fit(0, 0), model.standard_errors()) == (3, 5) and "more" not in vars(type(model))
+
+
+def test_what_a_class_needs_as_it_is_defined_comes_first(me):
+    fit = "    A = 2\n    B = 3 * A\n    def fit(self, X, y, tol=B, k=k):\n        return tol + k"
+    me.save(f"k = 1\n{MODEL}{fit}", "LogisticRegression")
+    assert me.library.LogisticRegression().fit(0, 0) == 7
+    late = "    def predict(self, X): return 1\n    def fit(self, X, y, f=predict): return f"
+    assert "needs predict" in me.is_refused(MODEL + late, "LogisticRegression")
 
 
 def test_old_members_do_not_hide_what_the_cells_class_inherits_or_stores(me):

@@ -34,7 +34,7 @@ class Cell(Listing):
             return self.parts[name].means(
                 Part(name, f"from {self.library.path.stem} import {name}")
             )
-        code = getattr(unwrap(self.variables[name]), "__code__", None)
+        code = getattr(unwrap(self.variables.get(name, id)), "__code__", None)
         return Path(getattr(code, "co_filename", "")).name == self.library.path.name
 
     def source_of(self, name: str) -> Part:

@@ -74,7 +74,8 @@ class Choice:
         arguments = stub.args.args if isinstance(stub, ast.FunctionDef) else []
         try:
             with suppress(ValueError):  # a compiled function may not say what it takes
-                inspect.signature(self.cell.variables[name]).bind(*arguments)
+                signature = inspect.signature(self.cell.variables[name])
+                (signature.bind if arguments else signature.bind_partial)(*arguments)
         except (KeyError, TypeError):
             return False
         return not self.cell.is_the_librarys(name)
@@ -103,6 +104,7 @@ class Choice:
         if "." in key or cell.members(key):
             is_ours = key in self.written and ("." in key or key in self.keys)
             return self.written[key] if is_ours and cell.source_of(key.split(".")[0]) else None
-        if key not in self.written and (key in self.contract or key not in cell.variables):
+        is_the_notebooks = key in cell.variables or key == "display"  # IPython's own builtin
+        if key not in self.written and (key in self.contract or not is_the_notebooks):
             return None
         return None if cell.is_the_librarys(key) else cell.source_of(key)

@@ -98,5 +98,5 @@ def _nothing_to_save(choice: Choice) -> list[str]:
 
 
 def _naming(sentence: str, keys: Iterable[str]) -> list[str]:
-    names = dict.fromkeys(key.removesuffix(".__doc__") for key in keys)
+    names = dict.fromkeys(key.removesuffix(".__doc__").rpartition(".")[2] for key in keys)
     return [sentence.format(", ".join(names))] if names else []

@@ -39,9 +39,9 @@ class Listing:
         first_rows = {part.key: part.rows.start for part in reversed(self.versions)}
         return {
             (need, part.key)
-            for part in self.wholes.values()
-            for need in self.reach(part.needs_at_once) & first_rows.keys()
-            if first_rows[need] >= part.rows.start
+            for part in [*self.wholes.values(), *self.parts.values()]
+            for need in self.reach(part.needs_at_once)
+            if first_rows.get(f"{part.owner}.{need}", first_rows.get(need, -1)) >= part.rows.start
         }
 
     def put(self, new: Part) -> None:
@@ -52,6 +52,7 @@ class Listing:
         lines = _shifted(new.text.split("\n"), new.tree.body, 0, "", margin)
         gap = [""] * (1 if new.owner else 2)
         users = [p for p in fellows if new.name in (p.needs_at_once if new.owner else p.needs)]
+        users += [p for p in fellows if p.is_definition and new.owner and not new.is_definition]
         opening = takewhile(lambda part: not part.is_definition, fellows)
         imports = [part for part in opening if isinstance(part.tree.body[0], Import)]
         if old and old.alone:
@@ -61,8 +62,8 @@ class Listing:
             row, lines = old.rows.stop, gap + lines
         elif imports and isinstance(new.tree.body[0], Import):
             row = imports[0].rows.stop
-        elif users or new.name == "__doc__":
-            row, lines = min(part.rows.start for part in users or fellows), lines + gap
+        elif users := fellows if new.name == "__doc__" else users:
+            row, lines = min(part.rows.start for part in users), lines + gap
         else:
             row, lines = max((p.rows.stop for p in fellows), default=len(self.lines)), gap + lines
         self._splice(range(row, row), lines)

@@ -21,7 +21,7 @@ class Merge:
         real = [new for new in self.changes.values() if not new.means(self.before.get(new.key))]
         reached = [task for new in real for task in self._guard(new)]
         already_late = self.listing.too_late()
-        for key, new in self.changes.items():
+        for key, new in sorted(self.changes.items(), key=lambda each: each[0] not in self.before):
             if not self.cell.members(key):
                 self.listing.put(new)
             elif new in real or not self.listing.members(key):  # a new heading starts a new class
@@ -63,7 +63,12 @@ class Merge:
             checks = [f'task("{name}").check()' for name in harmed if name in self.library.tasks]
             raise NotSaved(
                 f"this cell's {key} is not the one in {file}, so it would change "
-                f"{', '.join(harmed)}. Give it another name, or delete it and run `%run {file}`."
+                f"{', '.join(harmed)}."
+                + (
+                    ""
+                    if key in self.choice.keys
+                    else f" Rename it, or delete it and `%run {file}`."
+                )
                 + (f" To change both, add {' and '.join(checks)} to the cell." if checks else "")
             )
         return harmed
