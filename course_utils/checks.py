@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from course_engine.arrays import Array, is_pandas, with_nan_for_gaps
 from course_engine.messages import CourseWarning, listing
 
+NUMBER = float | Real  # a float is a Real, but naming it first makes the test much quicker
+
 
 def real_array(values: ArrayLike, name: str) -> Array:
     """`values` as a float array. NumPy alone would also take dates, and drop imaginary parts."""
@@ -50,13 +52,15 @@ def _how_to_reshape(array: Array, ndim: int) -> str:
 
 def whole_number(value: Any, name: str, least: int) -> int:
     """`value` as an int. NumPy's integers will do, and so will 1e4."""
+    if type(value) is int and value >= least:  # the usual case, and much the quicker
+        return value
     if not (isinstance(value, Real) and float(value).is_integer() and float(value) >= least):
         raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}.")
     return int(float(value))
 
 
 def require_positive(value: Any, name: str) -> None:
-    if not (isinstance(value, Real) and 0 < float(value) < np.inf):
+    if not (isinstance(value, NUMBER) and 0 < float(value) < np.inf):
         raise ValueError(f"{name} must be a positive number; got {value!r}.")
 
 

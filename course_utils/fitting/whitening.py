@@ -26,8 +26,8 @@ class Whitening:
 
     def __init__(self, X: Array, l2: float = 0.0, counts: Array | None = None) -> None:
         mean, covariance, unit = _moments(X, counts)
-        # The penalty adds l2 to the curvature, of which the data supplies about covariance / 4.
-        covariance += np.diag((2 * np.sqrt(l2) / unit) ** 2)
+        if l2:  # it adds l2 to the curvature, of which the data supplies about covariance / 4
+            covariance += np.diag((2 * np.sqrt(l2) / unit) ** 2)
         spread = np.sqrt(covariance.diagonal())
         spread[spread == 0] = 1
         kept, inverse_root = _independent_columns(covariance / np.outer(spread, spread))
@@ -59,14 +59,15 @@ def _moments(X: Array, counts: Array | None) -> tuple[Array, Array, Array]:
     shares = np.full(n, 1 / n) if counts is None else counts / counts.sum()
     origin, offset, unit = X[shares.argmax()], np.zeros(m), np.zeros(m)
     for rows in row_blocks(n):
-        shifted = (X[rows] - origin).T.copy()  # so that a constant column becomes exactly zero
+        shifted = np.subtract(X[rows], origin, order="F").T  # a constant column becomes exactly 0
         offset += shifted @ shares[rows]
         unit = np.maximum(unit, np.abs(shifted).max(axis=1))
     mean, products = origin + offset, np.zeros((m, m))
     unit[unit <= LAST_BIT * np.abs(mean)] = 0
     constant, unit = unit == 0, np.where(unit == 0, 1, unit)
     for rows in row_blocks(n):
-        centred = (X[rows] - mean) * (~constant / unit)
+        centred = np.subtract(X[rows], mean, order="F")  # NumPy is quicker along whole columns
+        centred *= ~constant / unit
         if counts is not None:
             centred *= np.sqrt(n * shares[rows, None])
         products += centred.T @ centred

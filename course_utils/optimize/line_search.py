@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from course_engine.arrays import Array
 
-from ..checks import numbers, require_finite, require_positive
+from ..checks import NUMBER, numbers, require_finite, require_positive
 from .start import Derivative, Function, checked_start, gradient_at, value_at
 
 MAX_TRIALS = 100
@@ -78,7 +77,7 @@ def wolfe_line_search(
     >>> wolfe_line_search(lambda x: x @ x, lambda x: 2 * x, [1.0], [-4.0]).alpha
     0.25
     """
-    if not (isinstance(c1, Real) and isinstance(c2, Real) and 0 < c1 < c2 < 1):
+    if not (isinstance(c1, NUMBER) and isinstance(c2, NUMBER) and 0 < c1 < c2 < 1):
         raise ValueError(f"Choose 0 < c1 < c2 < 1; got c1={c1!r} and c2={c2!r}.")
     require_positive(first_trial, "first_trial")
     if known is not None and not _is_value_and_gradient(known, x):
@@ -132,10 +131,8 @@ def wolfe_line_search(
 
 
 def _is_value_and_gradient(known: Any, x: ArrayLike) -> bool:
-    match known:
-        case (value, g):
-            return np.ndim(value) == 0 and np.shape(g) == np.shape(x)
-    return False
+    is_pair = isinstance(known, tuple | list) and len(known) == 2
+    return is_pair and isinstance(known[0], NUMBER) and np.shape(known[1]) == np.shape(x)
 
 
 def _sufficient_decrease(start: Trial, trial: Trial, c1: float) -> bool:
