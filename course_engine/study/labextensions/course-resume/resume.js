@@ -35,6 +35,10 @@
   // Run through the last cell that was run. A slip in a skipped exercise must not stop the rest.
   async function catchUp(app, panel, lastId) {
     await panel.sessionContext.ready;
+    if (!panel.sessionContext.session?.kernel) {
+      const message = "This notebook has no kernel. Choose Kernel ▸ Change Kernel, and try again.";
+      return notify(app, "warning", message, "Run the cells above", () => catchUp(app, panel, lastId));
+    }
     const { widgets, activeCellIndex } = panel.content;
     const end = Math.max(widgets.findIndex((cell) => cell.model.id === lastId) + 1, activeCellIndex);
     const cells = widgets.slice(0, end).filter((cell) => cell.model.type === "code");
