@@ -19,7 +19,7 @@ TYPED = "course_typed"  # resume.js puts this in a cell's metadata: its answer, 
 NO_ANSWER = re.compile(r"^\s*$|\.(hint|solution)\(")  # of a line; resume.js has the same
 LEFT_OVER = (
     "Practice: not marked, since this answer is older than the question.\n"
-    "Answer the new question in the cell below it. If your answer is the same, add a comment."
+    "Replace it, and run only the cell that checks it. If your answer is the same, add a comment."
 )
 _memory: dict[str, Any] = {}  # by cell: what it last asked, or last answered and to which question
 _unsolved: list[Problem] = []  # this kernel's latest question, until it is answered rightly
