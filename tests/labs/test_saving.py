@@ -85,7 +85,10 @@ class Learner:
 @pytest.fixture(scope="module")
 def shell():
     main = sys.modules["__main__"]
-    yield InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell.loop_runner = "sync"  # the browser's tests may have an event loop running
+    shell.autoawait = True
+    yield shell
     InteractiveShell.clear_instance()
     sys.modules["__main__"] = main
 
@@ -173,7 +176,7 @@ USES_H = "def sigmoid(z):\n    return h"
         f"%time h = 4\n{USES_H}",
         f"%%time\nh = 4\n%env A=1\n{USES_H}",
         f"%%capture\n%%time\nh = 4\n{USES_H}",
-        f"import asyncio\nawait asyncio.sleep(0)\n{ONE}",
+        f"async def four():\n    return 4\nh = await four()\n{USES_H}",
         "from math import *\ndef sigmoid(z):\n    return exp(z)",
         f"{ONE}\nsigmoid = np.vectorize(sigmoid, otypes=[float])\nsigmoid(3)",
         "from functools import cache\n@cache\ndef sigmoid(z):\n    return z + 1\nsigmoid(3)",
