@@ -63,6 +63,8 @@ def first_wrong_turn(line: Line, points: list[Array], c2: float) -> str:
         told.append(f"{alpha:.6g} (too {'short' if is_short else 'long'})")
     listed = told if len(told) < 7 else [*told[:3], "...", *told[-2:]]
     ending = f"It tried no step between {short:.6g} and {long:.6g}, where the acceptable ones are."
+    if long == np.inf and len(trials) > 3 and np.allclose(np.diff(trials, 2), 0):
+        ending = "It adds the same amount each time, which is too slow. Multiply the step."
     if sum(alpha in trials for alpha in alphas) > 8 * len(trials):
         ending = f"After that it only repeated those trials, going round in a circle. {ending}"
     return f"Its trials: {', '.join(listed)}.\n{ending}" if told else "It tried no step."

@@ -66,6 +66,10 @@ def in_gradient_descent(mine: Probe) -> str:
             lambda rate, g, first: -rate * g
         ),
         "The gradient is not multiplied by the learning rate.": stepping(lambda rate, g, first: g),
+        "Every step uses the start's gradient. Compute it afresh at each point.": [
+            stepping(lambda rate, g, first: rate * first),
+            lambda f, grad, x, *rest: _descent(f, lambda _: grad(x), x, *rest),
+        ],
         "The gradient is scaled to length 1. Use it as it is.": stepping(
             lambda rate, g, first: rate * g / np.linalg.norm(g)
         ),

@@ -4,22 +4,39 @@ import ast
 import inspect
 from collections.abc import Collection
 from types import ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..calls import Function, Outcome
 from ..compare import same
 from ..repairs.search import Meter, Result, find_repair
-from .probe import Probe
+from .probe import NotYet, Probe
 from .source import bound, needed
 from .task import Task
 from .watch import find
+
+FEW_TURNS = 250
+
+
+class Failure(NamedTuple):
+    inputs: dict[str, Any]
+    outcome: Outcome
+    turns: int
+
+    def recurs(self, trial: Function, meter: Meter) -> bool:
+        """A quick way to rule out most changes: on these inputs they change nothing, or break."""
+        then = self.outcome
+        now = meter.call(trial, self.inputs, FEW_TURNS + (0 if then.error else 2 * self.turns))
+        unchanged = same(now.result, then.result, 0) and now.changed == then.changed
+        return unchanged or bool(now.error)
 
 
 def repair(source: str, original: ModuleType, task: Task, tasks: Collection[str]) -> str:
     """Only the task and its helpers are changed, in a copy of the library."""
     module, home = ModuleType(original.__name__), task.owner or task.name
     module.__file__ = original.__file__
-    failed: list[Probe] = []  # the one that examined the task as it stands
+    failures: list[Failure] = []  # the first is that of the task as it stands
 
     def suspects(tree: ast.Module) -> list[ast.stmt]:
         others = set(tasks) - {home}
@@ -28,14 +45,16 @@ def repair(source: str, original: ModuleType, task: Task, tasks: Collection[str]
 
     def judge(meter: Meter) -> Result:
         trial = find(module, task.name, task.owner)
-        if failed and inspect.isfunction(trial) and not task.owner:  # a quick way to rule most out
-            now, then = meter.call(trial, failed[0].inputs), failed[0].latest
-            if same(now.result, then.result, 0) and now.changed == then.changed:
-                return Result.FAILS
+        is_plain = inspect.isfunction(trial) and not task.owner
+        if failures and is_plain and failures[0].recurs(trial, meter):
+            return Result.FAILS
         probe = Probe(trial, vars(module), lambda _, *call: meter.call(*call))
-        failed[:] = failed or [probe]
-        with np.errstate(all="ignore"):
-            task.examine(probe)
-        return Result.SCRAPES if probe.remarks else Result.PASSES  # or it has raised
+        try:
+            with np.errstate(all="ignore"):
+                task.examine(probe)
+        except NotYet:
+            failures[1:] = [Failure(probe.inputs, probe.latest, meter.turns)]
+            return Result.FAILS
+        return Result.SCRAPES if probe.remarks else Result.PASSES
 
     return find_repair(source, suspects, vars(module), judge)

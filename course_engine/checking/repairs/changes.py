@@ -51,14 +51,15 @@ def rounds(accused: list[ast.stmt]) -> Iterator[Iterator[tuple[ast.stmt, Change]
     places = [place for each in accused for place in _places(each, each, Names([], []))]
     blocks = [place for place in places if isinstance(place.content, list)]
     names = [place for place in places if isinstance(place.content, ast.expr)]
-    values = [place for place in names if place.field != "func"]
-    terms = [place for place in values if not _is_factor(place)]
+    numbers = [place for place in names if isinstance(place.content, ast.Constant)]
+    values = [place for place in names if place.field != "func" and place not in numbers]
+    terms = [place for place in values + numbers if not _is_factor(place)]
     for where, propose in [
         *((values, partial(_of_value, rewrite)) for rewrite in expressions.FIRST),
         (blocks, partial(_of_block, statements.moved)),
         (blocks, partial(_of_block, statements.reworded)),
         (names, partial(_of_value, expressions.other_variable)),
-        (values, partial(_of_value, expressions.other_number)),
+        (numbers, partial(_of_value, expressions.other_number)),
         (blocks, partial(_of_block, statements.completed)),
         (terms, partial(_of_value, expressions.lacking_factor)),
         *((values, partial(_of_value, rewrite)) for rewrite in expressions.LATER),

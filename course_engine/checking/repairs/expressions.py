@@ -128,7 +128,7 @@ def other_variable(node: ast.expr, names: Names) -> Rewrites:
 
 def other_number(node: ast.expr, names: Names) -> Rewrites:
     if isinstance(node, ast.Constant) and isinstance(number := node.value, int | float):
-        near = [number - 1, number + 1, 0, 1, 1 / (number or 1), number * 10, number / 10]
+        near = [number - 1, number + 1, 0, 1, -number, 1 / (number or 1), number * 10, number / 10]
         usual = [1e-5, 1e-8] if 0 < number < 0.01 else [100]  # a tolerance, or a number of trials
         for new in dict.fromkeys([*near, number * 1000, number / 1000, *usual]):
             yield repr(new), f"{quoted(node)} is the wrong number."

@@ -46,6 +46,9 @@ LIKELY = [
         *(f"A {op} B -> B {op} A" for op in "-/@"),
     ),
     *_rules("{IT} has the wrong sign.", "-A -> A"),
+    *_rules(
+        "{IT} ends one too soon.", "range(A) -> range(A + 1)", "range(B, A) -> range(B, A + 1)"
+    ),
     *_operators("+ -", "< <= > >=", "== !=", "and or"),
     *_rules("In {IT}, {B} does not belong.", *_surplus("+", "-", "*", "/", "**")),
     *_rules("In {IT}, the call to {F} does not belong.", "F(A) -> A", "F(A, B) -> A"),
@@ -61,7 +64,11 @@ LIKELY = [
         "F * A @ B -> F * np.outer(A, B)",
     ),
     *_rules("{IT} is a matrix, where the dot product is wanted.", "np.outer(A, B) -> A @ B"),
-    *_rules("{IT} should multiply, and not solve.", "np.linalg.solve(A, B) -> A @ B"),
+    *_rules(
+        "{IT} should multiply, and not solve.",
+        "np.linalg.solve(A, B) -> A @ B",
+        "solve(A, B) -> A @ B",
+    ),
     *_rules(
         "{IT} does not solve a linear system. np.linalg.solve does.",
         "A / B -> np.linalg.solve(B, A)",
@@ -109,6 +116,7 @@ MISSING = [
         ("np.sum(A)", "needs summing"),
         ("np.mean(A)", "needs averaging"),
         ("np.linalg.norm(A)", "needs its norm taking"),
+        ("np.sort(A)", "needs sorting"),
         ("np.diag(A)", "needs its diagonal taking"),
         ("np.linalg.inv(A)", "needs inverting"),
         ("np.exp(A)", "needs its exponential taking"),

@@ -40,8 +40,8 @@ class Meter:
     allowance: int = 0
     turns: int = 0
 
-    def call(self, function: Function, arguments: Mapping[str, Any]) -> Outcome:
-        self.effort, self.allowance, self.turns = self.effort + PER_CALL, self.allowance + TURNS, 0
+    def call(self, function: Function, arguments: Mapping[str, Any], more: int = TURNS) -> Outcome:
+        self.effort, self.allowance, self.turns = self.effort + PER_CALL, self.allowance + more, 0
         return call(function, arguments, math.inf)
 
     def test(self, holds: Any) -> Any:
@@ -96,6 +96,7 @@ def find_repair(
         with suppress(Exception):  # most changes are nonsense
             code = compile(ast.Module(body, []), "<trial>", "exec")
             if not meter.call(lambda: exec(code, namespace), {}).error:
+                meter.allowance = 0
                 return judge(meter)
         return Result.FAILS
 

@@ -53,8 +53,9 @@ def moved(owner: ast.AST, block: Block, names: Names) -> Rewrites:
         if body := getattr(node, "body", None) if isinstance(node, (*LOOPS, ast.If)) else None:
             where = "loop" if isinstance(node, LOOPS) else "`if`"
             for k in range(len(body) - 1, 0, -1):
-                cause = f"This is indented too far. It belongs after the {where}."
-                yield body[k], [*before, _with(node, body[:k]), *body[k:], *after], cause
+                these = "This" if body[k] is body[-1] else f"Line {body[k].lineno}, down to here,"
+                cause = f"{these} is indented too far. It belongs after the {where}."
+                yield body[-1], [*before, _with(node, body[:k]), *body[k:], *after], cause
             for k, inner in enumerate(body if len(body) > 1 else []):
                 cause = f"This belongs before the {where}, and not inside it."
                 yield inner, [*before, inner, _with(node, body[:k] + body[k + 1 :]), *after], cause
