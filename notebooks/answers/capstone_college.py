@@ -14,7 +14,18 @@ NO_ADDRESS = 999
 
 
 def past_enrolments(seed: int = 0) -> pd.DataFrame:
-    """The table as the office exported it, after the courses had ended."""
+    """The table as the office exported it, after the courses had ended.
+
+    Parameters
+    ----------
+    seed : int
+        Chooses the college. Use the one from the notebook's `seed` cell.
+
+    Examples
+    --------
+    >>> len(past_enrolments())
+    4000
+    """
     rng = _generator(seed, "past")
     table = _enrol(rng, PAST_ROWS, first_number=20_001)
     dropped_out = rng.random(PAST_ROWS) < sigmoid(sum(true_parts(table, seed).values()))

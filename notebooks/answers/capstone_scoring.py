@@ -45,7 +45,22 @@ class Score(NamedTuple):
 
 
 def next_term(recipe: Recipe, seed: int = 0) -> pd.DataFrame:
-    """For each new enrolment: the recipe's probability, the true one, and what happened."""
+    """For each new enrolment: the recipe's probability, the true one, and what happened.
+
+    Parameters
+    ----------
+    recipe : callable
+        `recipe(rows, y, new)` learns from `rows` and `y`, and gives probabilities for `new`.
+    seed : int
+        Chooses the college. Use the one from the notebook's `seed` cell.
+
+    Examples
+    --------
+    >>> def base_rate(rows, y, new):
+    ...     return np.full(len(new), y.mean())
+    >>> len(next_term(base_rate))
+    10000
+    """
     new, truth, labels = new_enrolments(seed)
     p = _predict(recipe, past_enrolments(seed), new)
     return pd.DataFrame({"predicted": p, "true": truth, TARGET: labels})

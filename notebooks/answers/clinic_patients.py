@@ -45,7 +45,18 @@ def _shop() -> pd.DataFrame:
 
 
 def patient(name: str) -> Fit:
-    """The fit with this name, as it arrived at the clinic."""
+    """The fit with this name, as it arrived at the clinic.
+
+    Parameters
+    ----------
+    name : str
+        As the notebook gives it.
+
+    Examples
+    --------
+    >>> patient("Ash")
+    The fit Ash: call .run(), .notes() or .changed(...)
+    """
     shop = _shop()
 
     def fit(method: str, *extra: str, **parts: float | Function) -> Fit:

@@ -28,6 +28,7 @@ from course_utils.exercises.mylogit_surfaces import (
     with_ones,
 )
 
+GIVING_UP = "When the trials run out, raise a RuntimeError. Never return a step that failed."
 ROUNDING_RULE = (
     "It does not follow lesson 07's rounding rule, so it can stall close to a minimum. "
     "Add the rule before you fit the Titanic."
@@ -88,19 +89,14 @@ def step_from(mine: Probe, line: Line, **more: float) -> float:
     return alpha
 
 
-def examine_giving_up(mine: Probe, **c2: float) -> None:
-    """A direction so long that most searches run out of trials. They may raise, but not lie."""
+def gives_up_in_silence(mine: Probe, **c2: float) -> bool:
+    """On a direction so long that most searches run out of trials, is a bad step returned?"""
     line = Line(PARABOLA, vector(1), vector(-(2.0**1000)), 1e-4)
     mine.inputs = line.arguments() | c2
-    if not (outcome := mine.attempt(mine.task, **mine.inputs)).error:
-        alpha = outcome.value
-        mine.require(
-            isinstance(alpha, int | float) and alpha > 0 and line.accepts(float(alpha), **c2),
-            f"it returned {show(alpha)}, which is not an acceptable step.\nIt was right on every "
-            "other case, but this direction is long enough to use up its trials. When they run "
-            "out, raise a RuntimeError. Never return a step that failed the test.",
-            plain=True,
-        )
+    outcome = mine.attempt(mine.task, **mine.inputs)
+    alpha = outcome.value
+    is_good = isinstance(alpha, int | float) and alpha > 0 and line.accepts(float(alpha), **c2)
+    return not (outcome.error or is_good)
 
 
 def remark_unless(
@@ -123,7 +119,9 @@ def examine_backtracking(mine: Probe) -> None:
             f"the step should be {right:.6g}, but yours is {alpha:.6g}.\n"
             f"{line.at(right)}\n{line.at(alpha)}",
         )
-    examine_giving_up(mine)
+    if gives_up_in_silence(mine):
+        step = f"it returned {show(mine.latest.value)}, which does not pass the test."
+        mine.fail(f"{step} It was right on all the shorter directions.\n{GIVING_UP}", plain=True)
     remark_unless(mine, Line(NOISY, vector(1e-9), vector(-1e-9), 1e-4), 1, 1, ROUNDING_RULE)
 
 
@@ -182,7 +180,8 @@ def examine_wolfe_search(mine: Probe) -> None:
             f"{line.slope(0):.4g} at the start, so it must end between {-limit:.4g} and "
             f"{limit:.4g}, but it is {slope:.4g}.",
         )
-    examine_giving_up(mine, c2=0.9)
+    if gives_up_in_silence(mine, c2=0.9):  # as the textbooks' searches do, so it still passes
+        mine.remarks.append(f"On a vast direction it returned a step that fails. {GIVING_UP}")
     remark_unless(
         mine, Line(NOISY, vector(1e-9), vector(-1e-9), 1e-4), 0.1, 1.9, ROUNDING_RULE, c2=0.9
     )

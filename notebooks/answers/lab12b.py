@@ -328,7 +328,13 @@ EXERCISES = [*DIAGNOSES, *TREATMENTS]
 
 
 def discharged() -> dict[str, Fit]:
-    """Each patient after treatment: yours if it has passed, or else the worked one."""
+    """Each patient after treatment: yours if it has passed, or else the worked one.
+
+    Examples
+    --------
+    >>> fits = discharged()
+    Your own treatments: ... of 8...
+    """
     waiting = [each.name for each in TREATMENTS if each.passed is None]
     print(f"Your own treatments: {len(TREATMENTS) - len(waiting)} of {len(TREATMENTS)}.")
     if waiting:

@@ -142,7 +142,20 @@ _scored: list[Recipe] = []
 
 
 def latest_recipe(otherwise: Recipe) -> Recipe:
-    """The recipe that was last given a score, or `otherwise` if none has been."""
+    """The recipe that was last given a score, or `otherwise` if none has been.
+
+    Parameters
+    ----------
+    otherwise : callable
+        The recipe to stand in.
+
+    Examples
+    --------
+    >>> def base_rate(rows, y, new):
+    ...     return np.full(len(new), y.mean())
+    >>> recipe = latest_recipe(base_rate)
+    Using ...
+    """
     recipe = _scored[0] if _scored else otherwise
     whose = "your" if _scored else "a stand-in, until you have a score:"
     print(f"Using {whose} {getattr(recipe, '__name__', 'recipe')}")

@@ -130,7 +130,7 @@ def in_gradient(mine: Probe) -> str:
             lambda z, y: np.exp(z) / (1 + np.exp(z)) - y
         ),
         "The mean runs over the features too. Average over the rows alone, with axis=0.": (
-            [lambda *case: right(*case).mean(), lambda w, X, y: right(w, X, y).mean() * len(y)]
+            _over([0, 1], lambda power, w, X, y: right(w, X, y).mean() * len(y) ** power)
         ),
         "That is the mean error. Each weight's entry has the errors times its own feature.": (
             lambda w, X, y: np.mean(sigmoid(X @ w) - y)

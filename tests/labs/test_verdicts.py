@@ -139,7 +139,6 @@ SLIPS = [
     ("hessian", HESSIAN, "return X.T * (sigmoid(z) @ sigmoid(-z)) @ X / len(y)", "one number"),
     ("decreased", "c1 * alpha * start_slope", "c1 * start_slope", "ceiling is flat"),
     ("backtracking", "raise RuntimeError(", "return alpha  # (", "Never return a step that failed"),
-    ("wolfe_search", "raise RuntimeError(", "return alpha  # (", "Never return a step that failed"),
     ("wolfe_search", NEXT_TRIAL, "2 * alpha if short == alpha else alpha / 2", "in a circle"),
     ("wolfe_search", NEXT_TRIAL, "(short + long) / 2", "jumped to inf"),
     ("wolfe_search", "float(grad(point) @", "float(grad(x) @", "acceptable, and did not return"),
@@ -241,6 +240,12 @@ def test_a_fit_that_hides_its_failure_gets_a_remark(judge, worked, ending, remar
     text = edited(worked, "LogisticRegression", "raise RuntimeError(", f"{ending}  # (")
     status, detail, *_ = judge(text)("LogisticRegression")
     assert status == "passed" and ("says nothing" in detail) == remarked
+
+
+def test_a_wolfe_search_that_gives_up_in_silence_gets_a_remark(judge, worked):
+    text = edited(worked, "wolfe_search", "raise RuntimeError(", "return alpha  # (")
+    status, detail, *_ = judge(text)("wolfe_search")
+    assert status == "passed" and "Never return a step that failed" in detail
 
 
 def test_only_the_tasks_that_call_a_faulty_one_wait(judge, worked):

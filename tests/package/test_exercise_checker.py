@@ -112,6 +112,7 @@ def swallows(X):
 @pytest.mark.parametrize("answer", [spins, swallows])
 def test_an_endless_loop_gets_a_verdict_and_floods_nothing(answer, monkeypatch, capsys):
     monkeypatch.setattr(patience, "SECONDS", 0.1)
+    monkeypatch.setattr("course_engine.checking.repairs.search.EFFORT", 5000)
     status, detail = task.grade(answer)
     assert status == "not yet" and "X = [[1. 2.]" in detail and "was stopped" in detail
     assert len(capsys.readouterr().out) < 2 * patience.MOST_PRINTED
