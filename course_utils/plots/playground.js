@@ -16,6 +16,7 @@ function mountPlayground(host, scene, ask) {
   const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
   const short = (value) => String(Number(value.toPrecision(3))).replace("-", "−");
   const scale = ([low, high], from, to) => (value) => from + ((value - low) / (high - low)) * (to - from);
+  const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
   const sides = ([x, y]) => (x < 0) | ((x > WIDTH) << 1) | ((y < 0) << 2) | ((y > HEIGHT) << 3);
   // Dashes are slow to draw even out of sight, so leave out a segment that lies wholly to one side.
   const line = (points) => points.map((point, k) => (k && !(sides(point) & sides(points[k - 1])) ? "L" : "M") + point).join("");
@@ -196,12 +197,15 @@ function mountPlayground(host, scene, ask) {
   map.onpointermove = (event) => map.hasPointerCapture(event.pointerId) && follow(event);
   map.onkeydown = (event) => {
     const direction = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] }[event.key];
-    if (!direction) return;
+    if (!direction || isShortcut(event)) return;
     event.preventDefault();
-    event.stopPropagation();
     moveTo(limits().map(([low, high], k) => (start[k] - low) / (high - low) + direction[k] / Math.min(intervals()[k], 50)));
   };
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
+  // A control keeps the keys that work it. The rest, such as Ctrl+S and Shift+Enter, are the page's.
+  const OWN_KEYS = { svg: /^Arrow/, input: /^(Arrow|Home|End)/, button: /^(Enter| )$/, select: /^(Arrow|Home|End|Enter|.$)/ };
+  root.onkeydown = (event) => {
+    if (!isShortcut(event) && OWN_KEYS[event.target.localName]?.test(event.key)) event.stopPropagation();
+  };
   root.dataset.preventSwipe = ""; // or a deck takes a drag for a turn of the page
 
   function stop() {

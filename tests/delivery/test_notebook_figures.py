@@ -67,10 +67,11 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
-def run(page, lab, name, source):
+def run(page, lab, name, *sources):
     home, server = lab
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)], metadata=kernel)
+    cells = list(map(nbformat.v4.new_code_cell, sources))
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
     nbformat.write(notebook, home / name)
     page.set_viewport_size({"width": 1400, "height": 1100})
     page.goto(f"http://127.0.0.1:{server['port']}/lab/tree/{name}?token={server['token']}&reset")
@@ -126,3 +127,63 @@ def test_the_playground_runs_the_learners_code_and_survives_it(page, lab):
     expect(ours).to_contain_text("32 steps")
     surface.press("ArrowDown")
     expect(figure.locator(".playground-start")).to_have_text(re.compile(r"\(−1\.2, 0\.96\)"))
+
+
+BOTH = """
+from course_utils import plots
+
+def draw(step, size, kind):
+    plots.axes("x", "y", f"{step} {size} {kind}")
+
+plots.slider(draw, step=(0, 40, 1, 0), size=(0, 1, 0.1, 0), kind=["a", "b"])
+plots.playground(["coffee shop", "Rosenbrock"], ["BFGS"])
+"""
+# Each control, and keys that are its own. To JupyterLab they mean "next cell" or "raw cell".
+CONTROLS = {
+    ".playground [role=application]": ["ArrowDown", "ArrowUp", "ArrowLeft"],
+    ".playground select": ["ArrowDown", "c", "r"],
+    ".playground input": ["ArrowDown", "Home"],
+    ".playground button": ["Enter", "Space"],
+    ".noUi-handle": ["ArrowUp", "ArrowDown", "ArrowRight"],
+    ".widget-dropdown select": ["Space", "ArrowDown", "Enter"],
+    ".widget-play button": ["Enter", "Space"],
+    ".widget-readout": ["Backspace", "2"],
+}
+
+
+@pytest.mark.parametrize("by", ["mouse", "keyboard"])
+def test_saving_and_running_work_after_using_any_control(page, lab, by):
+    name = f"{by}.ipynb"
+    output = run(page, lab, name, BOTH, "# mine")
+    first, second = (page.locator(".jp-Notebook:visible .jp-Cell").nth(k) for k in (0, 1))
+    for number, (selector, keys) in enumerate(CONTROLS.items()):
+        control = output.locator(selector).first
+        control.wait_for()
+        second.locator(".cm-content").click()
+        page.keyboard.type(f" edit{number}")
+        if by == "keyboard":
+            control.focus()
+            for key in keys:
+                page.keyboard.press(key)
+        elif "select" in selector:
+            control.click()
+            page.keyboard.press("Enter")
+        else:
+            control.hover()
+            box = control.bounding_box()
+            page.mouse.down()
+            page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + box["height"] / 2, steps=3)
+            page.mouse.up()
+        expect(control, selector).to_be_focused()
+
+        with page.expect_response(lambda r: r.request.method == "PUT" and name in r.url):
+            page.keyboard.press("Control+s")
+        kept = [(cell.cell_type, cell.source) for cell in nbformat.read(lab[0] / name, 4).cells]
+        assert kept[0] == ("code", BOTH) and f"edit{number}" in kept[1][1], selector
+
+        if selector == ".widget-readout":  # a text field, in which any Enter sets the slider
+            continue
+        prompt = first.locator(".jp-InputPrompt")
+        before = prompt.inner_text()
+        page.keyboard.press("Shift+Enter")
+        expect(prompt, selector).to_have_text(re.compile(rf"(?!{re.escape(before)})\[\d+\]:"))
