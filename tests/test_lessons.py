@@ -2,16 +2,19 @@
 
 import ast
 import builtins
+import io
 import re
 import symtable
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from course_engine.checking.coding import Coding
 from course_engine.sliders.pictures import Picture
 from course_utils.exercises import draw, exercise, lesson_exercises, lesson_practice
 from tools import lessons
+from tools.publish.frames import live_cells
 from tools.verify import plotted, prose
 
 pytestmark = pytest.mark.parametrize(
@@ -62,11 +65,19 @@ def test_every_figure_is_stored_and_has_alt_text(path):
         assert len(lessons.alt_text(cell)) > 30, cell.source
 
 
+def test_live_figures_are_marked_for_the_site(path, replayed):
+    run = replayed(lessons.key(path))
+    marked = len(live_cells(lessons.read(path)))
+    assert marked == len(run.sliders) + len(run.playgrounds), "run: python -m tools.refresh"
+
+
 def test_sliders_draw_at_both_ends(path, replayed):
     for slider in replayed(lessons.key(path)).sliders:
         picture = Picture(slider.draw)
         pictures = {picture.png(**values) for values in slider.extremes()}
         assert len(pictures) > 1, f"{slider.draw.__name__} ignores its controls"
+        for image in (np.asarray(Image.open(io.BytesIO(png))) for png in pictures):
+            assert image[[0, -1]].min() == image[:, [0, -1]].min() == 255, "ink at the edge"
 
 
 def test_every_cell_has_a_slide_type(path):

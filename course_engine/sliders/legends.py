@@ -4,6 +4,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+GATHERED = "gathered"  # the id of a legend that `add_legend` made
+
 
 def labelled_series(figure: Figure) -> dict[str, Any]:
     """What is drawn with a label, leaving out the axes that have a legend of their own."""
@@ -21,4 +23,5 @@ def add_legend(figure: Figure) -> None:
     if series and not figure.legends:
         fitting = int(9 * figure.get_figwidth()) // (max(map(len, series)) + 7)
         columns = max(1, min(len(series), fitting))
-        figure.legend(series.values(), series.keys(), loc="outside lower center", ncols=columns)
+        legend = figure.legend(series.values(), series, loc="outside lower center", ncols=columns)
+        legend.set_gid(GATHERED)

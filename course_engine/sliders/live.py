@@ -10,6 +10,7 @@ from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from .controls import Control, counts_steps, decimals, is_whole, label, readout
+from .outputs import LiveOutput
 from .pictures import Picture, as_png
 
 STEP_MILLISECONDS = 400  # when playing
@@ -45,10 +46,7 @@ def show_sliders(draw: Callable[..., object], controls: dict[str, Control]) -> N
     still = as_png(_captioned(first, settings))
     text = f"Sliders for {', '.join(controls)}. Run this cell in JupyterLab to move them."
     view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
-    display(
-        {"application/vnd.jupyter.widget-view+json": view, "image/png": still, "text/plain": text},
-        raw=True,
-    )
+    display(LiveOutput({"application/vnd.jupyter.widget-view+json": view}, still, text))
 
 
 def _widget(name: str, control: Control) -> widgets.ValueWidget:

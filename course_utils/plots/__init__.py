@@ -1,11 +1,16 @@
 """Plotting boilerplate for the lessons. Importing this package applies the course's theme."""
 
-from .canvas import axes, literal, note, panels, show, slider
+import gc
+
+from .canvas import axes, literal, note, panels, show
 from .figures import calibration, contours, ellipse, intervals, outcomes, path, points, regions
-from .playgrounds import playground
+from .live import playground, slider
 from .theme import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, use_theme
 
 use_theme()
+# The libraries are loaded now, and stay. Searching them for garbage would stall a drag, and add
+# half a second to every restart of the kernel.
+gc.freeze()
 
 __all__ = [
     "BLACK",

@@ -6,10 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import anywidget
 import matplotlib.pyplot as plt
 import numpy as np
+import traitlets
 from IPython.display import display
 
+from course_engine.sliders.outputs import LiveOutput
 from course_engine.sliders.pictures import Picture, as_png
 
 from .canvas import literal, panels
@@ -73,7 +76,7 @@ class Playground:
         """What stays the same while the start moves."""
         surfaces = [
             {key: getattr(s, key) for key in ("labels", "xlim", "ylim", "start", "minimum")}
-            | {"name": name, "contours": [line.round(4).tolist() for line in s.contours()]}
+            | {"name": name, "contours": [line.round(4).tolist() for line in s.contours]}
             for name, s in self.surfaces.items()
         ]
         return {"surfaces": surfaces, "methods": self.styles(), "normLimits": NORM_LIMITS}
@@ -91,7 +94,7 @@ class Playground:
         surface, (a, b) = self.surfaces[race["surface"]], race["start"]
         title = f"{race['surface']}, from ({a:g}, {b:g})"
         left, right = panels((*surface.labels, title), ("step (log scale)", "gradient norm"))
-        for line in surface.contours():
+        for line in surface.contours:
             left.plot(*line.T, color=GREY, linewidth=0.8)
         for style, run in zip(self.styles(), race["traces"]):
             look = {"color": style["colour"], "dashes": style["dashes"], "markersize": 4}
@@ -111,18 +114,8 @@ class Playground:
         plt.gcf().legend(loc="outside lower center", fontsize=13)
 
 
-def playground(surfaces: Sequence[str], methods: Sequence[str] | Mapping[str, Method]) -> None:
-    """Race minimisers from a start that you drag over the contours of a function.
-
-    `surfaces` is a list from "coffee shop", "coffee shop, standardised", "Rosenbrock" and
-    "separated". `methods` is a list from "descent", "plain Newton" (always the full step),
-    "Newton" (with a line search) and "BFGS". To race your own, give a dict from each label to
-    one of those names or to a function(f, grad, hess, x0) that returns the points it visited.
-    """
-    import anywidget
-    import traitlets
-
-    ground = Playground(surfaces, methods)
+def show_playground(ground: Playground) -> None:
+    """Display the playground, and answer each new start with a race."""
     first = ground.race()
 
     class Widget(anywidget.AnyWidget):
@@ -139,4 +132,4 @@ def playground(surfaces: Sequence[str], methods: Sequence[str] | Mapping[str, Me
     live, metadata = Widget()._repr_mimebundle_() or ({}, {})
     still = as_png(Picture(ground.draw).image({"race": first}))
     text = "A playground for minimisers. Run this cell in JupyterLab to drag the start."
-    display({**live, "image/png": still, "text/plain": text}, metadata=metadata, raw=True)
+    display(LiveOutput(live, still, text, metadata))

@@ -29,6 +29,7 @@ class Surface:
     learning_rate: float  # for gradient descent
     radius: float  # of the ellipses
 
+    @functools.cached_property
     def contours(self) -> list[Array]:
         """The contour lines, each with a row per point."""
         first, second = np.linspace(*self.xlim, 70), np.linspace(*self.ylim, 70)

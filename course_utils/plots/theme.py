@@ -10,7 +10,16 @@ CLASS_STYLES = [(ORANGE, "o"), (BLUE, "^"), (GREEN, "s")]
 
 
 def use_theme() -> None:
-    """Apply the theme to every later matplotlib and seaborn figure."""
+    """Apply the theme to every later matplotlib and seaborn figure, as importing `plots` does.
+
+    Examples
+    --------
+    >>> from course_utils import plots
+    >>> import matplotlib.pyplot as plt
+    >>> plots.use_theme()
+    >>> plt.rcParams["font.size"]
+    14.0
+    """
     plt.rc("figure", figsize=(9, 4.6), dpi=100)
     plt.rc("figure.constrained_layout", use=True)
     plt.rc("font", family="DejaVu Sans", size=14)

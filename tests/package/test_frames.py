@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from course_engine.sliders.outputs import LIVE
 from tools.publish import frames, grids
 
 
@@ -33,7 +34,7 @@ def lesson(tmp_path, monkeypatch):
     source = """from course_utils import plots
 titles = {"a": "first", "b": "second"}
 plots.slider(lambda key: plots.axes("x", "y", titles[key]), key=["a", "b"])"""
-    still = new_output("display_data", {"text/plain": "Sliders for key."})
+    still = new_output("display_data", {"text/plain": "In any words."}, metadata={LIVE: True})
     cells = [new_code_cell(source, outputs=[still]), new_code_cell("titles = None")]
     nbformat.write(new_notebook(cells=cells), tmp_path / "01_trial.ipynb")
     return tmp_path / "01_trial.ipynb"

@@ -114,8 +114,9 @@ def test_unknown_names_get_the_choices(given, advice):
 
 def test_stores_a_still_and_fixed_text_beside_the_widget(monkeypatch):
     shown = []
-    monkeypatch.setattr(playgrounds, "display", lambda bundle, **_: shown.append(bundle))
+    monkeypatch.setattr(playgrounds, "display", shown.append)
     plots.playground(["Rosenbrock"], {r"$\mine$": unwritten, "_ours": "BFGS"})
-    (bundle,) = shown
+    bundle, metadata = shown[0]._repr_mimebundle_()
+    assert metadata == {"live_figure": True}
     assert set(bundle) == {"application/vnd.jupyter.widget-view+json", "image/png", "text/plain"}
     assert bundle["image/png"].startswith(b"\x89PNG") and "drag the start" in bundle["text/plain"]

@@ -4,6 +4,8 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from IPython.core.pylabtools import print_figure
+from matplotlib.axis import XTick
 from PIL import Image
 
 from course_engine.sliders import live
@@ -29,6 +31,10 @@ def colour_bar(k):
     ax.figure.colorbar(ax.imshow([[0, 1 + k]], extent=(0, 4, 0, 8), aspect="auto"), ticks=[0, 1])
 
 
+def under_an_offset(ax, title):
+    ax.set(ylim=(0, 3e-9), title=title + "and more words")
+
+
 CHANGES = {
     "limits": lambda k: line().set_ylim(0, 8 - 4 * k),
     "label": lambda k: line().set_xlabel("xz"[k]),
@@ -43,6 +49,12 @@ CHANGES = {
     "legend bars": lambda k: line().bar([1], [1], color="kr"[k], label="bars"),
     "panels": lambda k: plots.panels(*[("x", "y")] * (1 + k)),
     "colour bar": colour_bar,
+    "paper": lambda k: line().set_facecolor("wy"[k]),
+    "one grid line": lambda k: line().get_xgridlines()[2].set(visible=True, color="kr"[k]),
+    "image under a grid": lambda k: line().imshow([[0, k]], aspect="auto").axes.grid(color="r"),
+    "offset beside a title": lambda k: under_an_offset(line(), f"{k} " * 30),
+    "twin": lambda k: line().twinx().plot([0, 1], [k, 1]),
+    "hidden axes": lambda k: line().axis(["on", "off"][k]),
 }
 
 
@@ -77,6 +89,8 @@ def test_reused_pixels_are_those_that_matplotlib_would_draw(change):
         lambda ax: ax.set_ylim(0, 0.0004),
         lambda ax: ax.set_yticks([1], ["a very long name"]),
         lambda ax: ax.set_title("three\nwhole\nlines"),
+        lambda ax: ax.set_title("m" * 9 + " mmmmmmmmm" * 5),
+        lambda ax: ax.annotate("far out", (4, 4), (4.5, 4)),
         lambda ax: ax.set_xticks([4], ["a long name at the end"]),
         lambda ax: [ax.plot([], label=f"a rather long label, number {k}") for k in range(5)],
     ],
@@ -98,16 +112,67 @@ def test_a_later_picture_gets_the_room_it_needs_and_then_holds_still(grow):
     assert boxes[2].bounds == boxes[1].bounds
 
 
+def test_a_drag_draws_no_axis_again(monkeypatch):
+    picture, drawn = Picture(lambda k: line().plot([0, k])), []
+    pictures = {picture.png(k=k) for k in (0, 1)}
+    monkeypatch.setattr(XTick, "draw", lambda *given: drawn.append(given))
+    assert picture.png(k=2) not in pictures and picture.png(k=1) in pictures and not drawn
+
+
+def ink(png):
+    image = pixels(png)
+    rows, columns = np.nonzero(image.min(axis=2) < 255)
+    assert min(*rows, *columns, *(len(image) - rows), *(image.shape[1] - columns)) > 4, (
+        "ink at the edge"
+    )
+    return np.ptp(columns), np.ptp(rows)
+
+
+@pytest.mark.parametrize(
+    "change, draws",
+    [
+        (lambda ax: None, 1),
+        (lambda ax: ax.set_aspect("equal"), 1),
+        (lambda ax: ax.figure.colorbar(ax.imshow([[0, 1]], aspect="auto")), 1),
+        (lambda ax: ax.set_title("wide" + " " * 200 + "title"), 3),
+        (lambda ax: ax.set_ylabel("tall" + " " * 100 + "label"), 3),
+        (lambda ax: ax.plot([], label="long" + " " * 200 + "name"), 3),
+        (lambda ax: ax.figure.add_artist(plt.Line2D([0.5, 1.2], [0.5, 0.5])), 3),
+    ],
+)
+def test_a_shown_figure_is_whole_and_drawn_once_unless_it_overflows(change, draws, monkeypatch):
+    shown, counted = [], []
+    monkeypatch.setattr(plt, "show", lambda: shown.append(print_figure(plt.gcf())))
+    change(ax := line())
+    ax.figure.canvas.mpl_connect("draw_event", counted.append)
+    plots.show()
+    change(line())
+    add_legend(plt.gcf())
+    usual = print_figure(plt.gcf())
+    plt.close("all")
+    assert ink(shown[0]) == pytest.approx(ink(usual), abs=2) and len(counted) == draws
+
+
+def test_a_learners_choice_of_figure_format_holds(monkeypatch):
+    shown = []
+    formats = ["png", "retina", "svg"]
+    monkeypatch.setattr(plt, "show", lambda: shown.extend(print_figure(figure, f) for f in formats))
+    figure = line().figure
+    plots.show()
+    plt.close(figure)
+    assert ink(shown[1])[0] == pytest.approx(2 * ink(shown[0])[0], rel=0.01) and "<svg" in shown[2]
+
+
 @pytest.fixture
 def show(monkeypatch):
     """Make a slider, and return its stored bundle and its widgets."""
 
     def make(draw, **controls):
         shown, made = [], []
-        monkeypatch.setattr(live, "display", lambda bundle, raw: shown.append(bundle))
+        monkeypatch.setattr(live, "display", shown.append)
         monkeypatch.setattr(widgets.Widget, "_widget_construction_callback", made.append)
         plots.slider(draw, **controls)
-        return shown[0], {type(widget).__name__: widget for widget in made}
+        return shown[0]._repr_mimebundle_()[0], {type(widget).__name__: widget for widget in made}
 
     return make
 

@@ -20,6 +20,7 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from course_engine.sliders.controls import counts_steps, label, readout
+from course_engine.sliders.outputs import LIVE
 from course_engine.sliders.pictures import Picture
 from course_utils.plots.playgrounds import Playground
 
@@ -44,8 +45,7 @@ INPUTS = [
 
 def is_live(cell: NotebookNode) -> bool:
     """Whether the cell's stored picture stands in for a slider or a playground."""
-    texts = [output.get("data", {}).get("text/plain", "") for output in cell.get("outputs", [])]
-    return any(text.startswith(("Sliders for ", "A playground for ")) for text in texts)
+    return any(LIVE in output.get("metadata", {}) for output in cell.get("outputs", []))
 
 
 def script(function: str, *arguments: Any) -> str:
