@@ -181,7 +181,7 @@ SLIPS = [
 # These are found by undoing them.
 REPAIRS = [
     ("hessian", "[:, None]", "", "`curvatures` needs to be a column"),
-    ("stratified_folds", "% k", "% k + 1", "`1` does not belong"),
+    ("stratified_folds", "% k", "% k + 1", "off by one"),
     ("log_loss", "X @ w", "X * w", "`*` should be `@`"),
     ("numerical_gradient", "/ (2 * h)", "/ 2 * h", "grouped wrongly"),
     ("decreased", "abs(change) <=", "change <=", "`change` needs its absolute value"),
@@ -216,6 +216,15 @@ def test_a_slip_is_found_by_undoing_it(judge, worked, name, old, new, cause):
     assert verdict.status == "not yet" and cause in verdict.cause, verdict.detail
     for number, line in re.findall(r"Line (\d+): (.*)", verdict.cause):
         assert text.split("\n")[int(number) - 1].strip() == line
+
+
+def test_a_repair_may_not_break_another_task(judge, worked):
+    """Taking the sigmoid out of the shared helper would mend hessian, and break gradient."""
+    text = edited(worked, "gradient", "sigmoid(X @ w)", "chances(w, X)")
+    text = edited(text, "hessian", "z = X @ w", "z = chances(w, X)")
+    text += "\n\ndef chances(w, X):\n    return sigmoid(X @ w)\n"
+    verdict = judge(text, repairing=True)("hessian")
+    assert verdict.status == "not yet" and "does not belong" not in verdict.cause
 
 
 def test_a_cause_that_fits_only_the_first_case_is_not_named(judge, worked):

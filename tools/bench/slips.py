@@ -1,6 +1,5 @@
 """What the checks say of slips that were written without sight of them, in tests/slips."""
 
-import argparse
 import linecache
 import tempfile
 import time
@@ -16,17 +15,17 @@ from course_utils.course import COURSE
 
 from ..lessons import ROOT
 
-SETS = ROOT / "tests" / "slips"
+SLIPS = ROOT / "tests" / "slips"
 PRELUDE = """import math, numpy as np, pandas as pd
 from course_utils import gradient, hessian, log_loss, logit, sigmoid
 """
 
 
-def read(name: str) -> list[dict[str, str]]:
-    """One set's slips, each with the learner's whole `code`."""
-    listed = tomllib.loads((SETS / name / "slips.toml").read_text(encoding="utf-8"))
+def read() -> list[dict[str, str]]:
+    """The slips, each with the learner's whole `code`."""
+    listed = tomllib.loads((SLIPS / "slips.toml").read_text(encoding="utf-8"))
     for slip in listed["lab"]:
-        slip["right"] = (SETS / name / f"{slip['file']}.py").read_text(encoding="utf-8")
+        slip["right"] = (SLIPS / f"{slip['file']}.py").read_text(encoding="utf-8")
     slips = listed["lab"] + listed["lesson"]
     return [slip | {"code": slip["right"].replace(slip["old"], slip["new"])} for slip in slips]
 
@@ -58,10 +57,8 @@ def outcome(slip: dict[str, str], status: str, detail: str, cause: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("SET", choices=[path.name for path in SETS.iterdir() if path.is_dir()])
     counts, seconds = Counter[str](), []
-    for slip in read(parser.parse_args().SET):
+    for slip in read():
         start = time.perf_counter()
         found = verdict(slip)
         seconds.append(time.perf_counter() - start)

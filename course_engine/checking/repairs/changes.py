@@ -46,16 +46,22 @@ class Place(NamedTuple):
     names: Names
 
 
-def rounds(accused: list[ast.stmt]) -> Iterator[Iterator[tuple[ast.stmt, Change]]]:
+def rounds(accused: list[ast.stmt], method: str) -> Iterator[Iterator[tuple[ast.stmt, Change]]]:
     """For each kind of change, the likeliest first, all the ways to make it."""
-    places = [place for each in accused for place in _places(each, each, Names([], []))]
+    roots = [(each, each) for each in accused]
+    if method:
+        members = [(each, node) for each in accused for node in getattr(each, "body", [])]
+        roots = [(each, node) for each, node in members if getattr(node, "name", "") == method]
+    places = [place for each, node in roots for place in _places(each, node, Names([], []))]
     blocks = [place for place in places if isinstance(place.content, list)]
     names = [place for place in places if isinstance(place.content, ast.expr)]
     numbers = [place for place in names if isinstance(place.content, ast.Constant)]
     values = [place for place in names if place.field != "func" and place not in numbers]
+    signed = [place for place in values if not _is_index(place)]
     terms = [place for place in values + numbers if not _is_factor(place)]
     for where, propose in [
         *((values, partial(_of_value, rewrite)) for rewrite in expressions.FIRST),
+        *((signed, partial(_of_value, rewrite)) for rewrite in expressions.SIGNED),
         (blocks, partial(_of_block, statements.moved)),
         (blocks, partial(_of_block, statements.reworded)),
         (names, partial(_of_value, expressions.other_variable)),
@@ -67,6 +73,11 @@ def rounds(accused: list[ast.stmt]) -> Iterator[Iterator[tuple[ast.stmt, Change]
         (blocks, partial(_of_block, statements.dropped)),
     ]:
         yield ((place.statement, change) for place in where for change in propose(place))
+
+
+def _is_index(place: Place) -> bool:
+    """A negative index wraps round, and so can pass by accident."""
+    return place.field == "slice" or ast.unparse(place.node).startswith("range(")
 
 
 def _is_factor(place: Place) -> bool:

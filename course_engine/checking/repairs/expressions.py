@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .rules import CONFUSED, FACTOR, LIKELY, MISSING, WITH_A_NAME, Rule
+from .rules import CONFUSED, FACTOR, LIKELY, MISSING, SIGNS, WITH_A_NAME, Rule
 
 Rewrites = Iterator[tuple[str, str]]  # each is the new expression, and the cause that it undoes
 PLACEHOLDER = re.compile(r"\b[ABFGV]\b")
@@ -137,5 +137,6 @@ def other_number(node: ast.expr, names: Names) -> Rewrites:
 lacking_factor = partial(by_rule, FACTOR)
 Rewrite = Callable[[ast.expr, Names], Rewrites]
 FIRST: list[Rewrite] = [regrouped, swapped, *(partial(by_rule, x) for x in LIKELY), other_function]
+SIGNED: list[Rewrite] = [partial(by_rule, rule) for rule in SIGNS]
 LATER: list[Rewrite] = [partial(by_rule, rule) for rule in MISSING]
 LAST: list[Rewrite] = [partial(by_rule, rule) for rule in WITH_A_NAME]

@@ -49,11 +49,15 @@ LIKELY = [
     *_rules(
         "{IT} ends one too soon.", "range(A) -> range(A + 1)", "range(B, A) -> range(B, A + 1)"
     ),
+    *_rules("{IT} is off by one.", "A + 1 -> A", "A - 1 -> A"),
     *_operators("+ -", "< <= > >=", "== !=", "and or"),
     *_rules("In {IT}, {B} does not belong.", *_surplus("+", "-", "*", "/", "**")),
     *_rules("In {IT}, the call to {F} does not belong.", "F(A) -> A", "F(A, B) -> A"),
     *_operators("* @", "* /", "* +", "// % /", "^ ** *"),
-    *_lacking(("np.abs(A)", "needs its absolute value"), ("-A", "has the wrong sign")),
+    *_rules(
+        "In {IT}, arrays need & or |, not `and` or `or`.", "A and B -> A & B", "A or B -> A | B"
+    ),
+    *_rules("In {IT}, the two functions are the wrong way round.", "F(B(A)) -> B(F(A))"),
     *_rules("The test {IT} is the wrong way round.", "not A -> A"),
     *_rules("{IT} calls {F}. To multiply, write the *.", "F(A) -> F * A"),
     *_rules(
@@ -101,8 +105,10 @@ CONFUSED = [
     "append extend",
     "hstack vstack column_stack",
     "floor ceil round",
+    "where mask",
 ]
 
+SIGNS = _lacking(("np.abs(A)", "needs its absolute value"), ("-A", "has the wrong sign"))
 FACTOR = Rule("A", "V * A", "{IT} needs multiplying by {V}.")
 
 MISSING = [
@@ -116,11 +122,8 @@ MISSING = [
         ("np.sum(A)", "needs summing"),
         ("np.mean(A)", "needs averaging"),
         ("np.linalg.norm(A)", "needs its norm taking"),
-        ("np.sort(A)", "needs sorting"),
         ("np.diag(A)", "needs its diagonal taking"),
         ("np.linalg.inv(A)", "needs inverting"),
-        ("np.exp(A)", "needs its exponential taking"),
-        ("np.log(A)", "needs its logarithm taking"),
         ("A[-1]", "is the whole sequence, where only its last item is wanted"),
         ("A[0]", "is the whole sequence, where only its first item is wanted"),
         ("A[1:]", "includes a first entry that should be left out"),
@@ -152,12 +155,9 @@ WITH_A_NAME = [
     *_rules("{IT} is a function, and needs calling.", "A -> A(V)"),
     *_rules("The list should start with {V} in it.", "[] -> [V]", "[] -> [V.copy()]"),
     *_lacking(
-        ("A / len(V)", "needs dividing by the length of {V}"),
         ("len(V)", "stands where the length of {V} is wanted"),
         ("G(A)", "needs to go through {G}"),
         ("V", "stands where {V} alone is wanted"),
         ("A / V", "needs dividing by {V}"),
-        ("A + V", "needs {V} adding to it"),
-        ("A - V", "needs {V} taking from it"),
     ),
 ]

@@ -28,7 +28,7 @@ ACTIVE = {"input", "open", "display", "plt", "plots", "os", "sleep", "save", "sa
 
 class Result(Enum):
     FAILS = auto()
-    SCRAPES = auto()  # it passes with a remark, so the change may only have switched something off
+    SCRAPES = auto()  # it passes, but the change may only have switched something off, or offset it
     PASSES = auto()
 
 
@@ -77,10 +77,12 @@ def find_repair(
     suspects: Callable[[ast.Module], list[ast.stmt]],
     namespace: dict[str, Any],
     judge: Callable[[Meter], Result],
+    method: str = "",
 ) -> str:
     """Describe one change to one of the `suspects` that makes `source` pass, or return "".
 
     The source, and then each changed statement, is run in `namespace` for `judge` to try.
+    If a `method` is named, only it is changed.
     """
     tree, meter = ast.parse(source), Meter()
     accused = suspects(tree)
@@ -104,7 +106,7 @@ def find_repair(
         if trial(tree.body) is not Result.FAILS:  # it failed only by chance, or by being slow
             return
         before = dict(namespace)
-        for changes in rounds(accused):
+        for changes in rounds(accused, method):
             for statement, change in changes:
                 with change.made():
                     found[trial([statement])].setdefault(change.line, change.cause)
