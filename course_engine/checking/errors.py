@@ -13,6 +13,7 @@ import numpy as np
 MEANINGS: dict[type[BaseException], str] = {
     SystemExit: "That would end the program that called you. Return, or raise an error.",
     EOFError: "Nobody is there to answer input(). Take what you need as an argument.",
+    NotImplementedError: "That line marks code that is still to be written. Once it is, delete it.",
     RecursionError: "A function went on calling itself.",
     OverflowError: "Python's own arithmetic raises this where NumPy's gives inf.",
 }
@@ -65,7 +66,9 @@ def locate(error: BaseException, trusted: Collection[str] = ()) -> str:
 
 
 def _clue(error: BaseException, frame: FrameType, line: str) -> str:
-    """A name like the unknown one, or the shapes of the arrays on the line."""
+    """A name like the unknown one, what an object does hold, or the shapes on the line."""
+    if type(error) is AttributeError and error.obj is frame.f_locals.get("self", frame):
+        return f"So far, self has {', '.join(getattr(error.obj, '__dict__', [])) or 'nothing'}."
     if type(error) is NameError and error.name:
         alike = get_close_matches(error.name, [*frame.f_locals, *frame.f_globals], 1, 0.75)
         return f"The nearest name that is defined is {alike[0]}." if alike else ""

@@ -38,7 +38,8 @@ class Question(Exercise):
             if answer not in letters:
                 return Verdict("not yet", f"Answer with one letter in quotes: {letters}.")
         elif (number := real_numbers(answer)) is None or number.ndim:
-            return Verdict("not yet", "Answer with a single real number, without quotes.")
+            how = ", without quotes" if isinstance(answer, str) else ""
+            return Verdict("not yet", f"Answer with a single real number{how}.")
         else:
             answer = number.item()
         return self.recognise(answer) or Verdict("not yet", f"It is not {answer:.8g}.")
@@ -53,8 +54,9 @@ class Question(Exercise):
         if self._same(-answer, self.answer):
             return Verdict("not yet", "The size is right but the sign is flipped.")
         if abs(answer - self.answer) <= NEAR * abs(float(self.answer)):
-            needed = f"it must be within {100 * self.tolerance:g}%"
-            return Verdict("not yet", f"That is within {NEAR:.0%} of the answer, but {needed}.")
+            near = "exact" if self.tolerance < 1e-5 else f"within {100 * self.tolerance:g}%"
+            must = f"it must be {near}"
+            return Verdict("not yet", f"That is within {NEAR:.0%} of the answer, but {must}.")
         return None
 
     def _same(self, given: Any, wanted: str | float) -> bool:

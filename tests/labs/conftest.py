@@ -34,6 +34,6 @@ def judge(tmp_path, monkeypatch):
             monkeypatch.setattr("course_engine.checking.labs.judge.repair", lambda *_: "")
         path = tmp_path / "mylogit.py"
         path.write_text(text, encoding="utf-8")
-        return Judge(COURSE, run_file(path), text, NoLog()).verdict
+        return Judge(COURSE, run_file(path), text, NoLog(), why=True).verdict
 
     return load

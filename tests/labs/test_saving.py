@@ -347,11 +347,41 @@ def test_a_repair_in_the_editor_survives_the_unchanged_cell(me, events):
     assert me.library.sigmoid(0) == 1 and f"return {repair}" in me.kept
 
 
+def test_a_repair_made_from_another_labs_cell_survives_the_unchanged_cell(me):
+    me.save(MODEL, "LogisticRegression")
+    both = MODEL.replace("= l2", "= 2 * l2") + ERRORS.partition("\n")[2]
+    assert "Rename" not in me.is_refused(both, "standard_errors")
+    me.save(both, "standard_errors", "LogisticRegression")
+    assert "has been changed" in me.is_refused(MODEL, "LogisticRegression")
+    assert me.library.LogisticRegression(1).standard_errors() == 2
+    me.save(MODEL.replace("= l2", "= l2  # after all"), "LogisticRegression")
+    assert me.library.LogisticRegression(1).standard_errors() == 1
+
+
+@pytest.mark.parametrize("body", ["pass", "return ..."])
+def test_a_verdict_under_an_emptied_cell_says_whose_it_is(me, body):
+    me.save(ONE, "sigmoid")
+    assert NOT_THE_CELL in me.save(ONE.replace("return 1", body), "sigmoid")
+    assert NOT_THE_CELL not in me.save(STUB, "sigmoid") and me.library.sigmoid(0) == 1
+
+
+def test_a_method_that_the_cell_lacks_is_said_to_be_the_files(me):
+    predict = "    def predict(self, X, threshold=0.5):\n        return 1"
+    assert "for fit, predict_proba, so" in me.save(MODEL + predict, "LogisticRegression")
+    said = me.save(MODEL + predict.replace("predict", "predcit"), "LogisticRegression")
+    assert "predict, so the check uses mylogit.py's" in said and "Did you mean" in said
+
+
+def test_a_method_outside_its_class_is_told_where_it_belongs(me):
+    said = me.is_refused("def standard_errors(self):\n    return 1", "standard_errors")
+    assert "Indent it under `class LogisticRegression:`" in said
+
+
 def test_a_repair_survives_a_cell_that_was_refused_before_it(me):
     me.file.write_text("def sigmoid(:")
     assert "Python cannot read" in me.is_refused(ONE, "sigmoid")
     me.file.write_text(TWO)
-    assert "has been edited" in me.is_refused(ONE, "sigmoid")
+    assert "has been changed" in me.is_refused(ONE, "sigmoid")
 
 
 def test_a_repaired_helper_survives_the_notebooks_copy_of_it(me):

@@ -227,6 +227,19 @@ def test_a_repair_may_not_break_another_task(judge, worked):
     assert verdict.status == "not yet" and "does not belong" not in verdict.cause
 
 
+def test_a_stubs_last_line_left_above_the_answer_is_to_be_deleted(judge, worked):
+    text = edited(
+        worked, "roc_auc", "zeros, ones =", "raise NotImplementedError\n    zeros, ones ="
+    )
+    detail = judge(text, repairing=True)("roc_auc").detail
+    assert "delete it" in detail and "too soon" not in detail
+
+
+def test_a_missing_attribute_is_shown_beside_those_that_there_are(judge, worked):
+    text = edited(worked, "LogisticRegression", "self.X_, self.y_ =", "self.X, self.y =")
+    assert "self has l2, intercept_, coef_, X, y." in judge(text)("standard_errors").detail
+
+
 def test_a_cause_that_fits_only_the_first_case_is_not_named(judge, worked):
     """On the first table, which has one row, this looks like a reversed sign."""
     text = edited(worked, "gradient", "X.T @ errors / len(y)", "-X.T @ errors**3 / errors[0] ** 2")

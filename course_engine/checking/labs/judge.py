@@ -26,9 +26,9 @@ from .watch import Needs, Watch, find
 class Judge:
     """Judges the tasks of one module, each after any others that it turns out to call."""
 
-    def __init__(self, course: Course, module: ModuleType, source: str, log: Log) -> None:
+    def __init__(self, course: Course, module: ModuleType, source: str, log: Log, why: bool):
         self.course, self.module, self.source, self.log = course, module, source, log
-        self.tasks = all_tasks(course)
+        self.tasks, self.seeks_causes = all_tasks(course), why
         self.owners = {name: each.owner for name, each in self.tasks.items()}
         self.verdicts: dict[str, Verdict | None] = {}  # None while a task is being judged
 
@@ -43,7 +43,8 @@ class Judge:
         owner = self.owners[name]
         thing = find(self.module, name, owner)
         if thing is None:
-            return Verdict("not attempted", f"{self.course.library} does not define {name}.")
+            where = f" inside the class {owner}" if owner else ""
+            return Verdict("not attempted", f"{self.course.library} does not define {name}{where}.")
         body = ast.parse(self.source).body
         if owner:
             classes = [node for node in body if owner in bound(node)]
@@ -79,7 +80,8 @@ class Judge:
             if (verdict := self.verdicts.get(other)) and not verdict.works:
                 note = f"It calls {other}, which is borrowed and breaks its contract. Start there."
                 return Verdict("waiting", note)
-        cause = "" if isinstance(complaint, Plain) else self._cause(name, watch, str(complaint))
+        is_open = self.seeks_causes and not isinstance(complaint, Plain)
+        cause = self._cause(name, watch, str(complaint)) if is_open else ""
         return Verdict("not yet", f"{complaint}\n{cause}".rstrip(), cause=cause)
 
     def _cause(self, name: str, watch: Watch, complaint: str) -> str:

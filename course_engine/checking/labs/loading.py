@@ -39,10 +39,8 @@ def my_code(course: Course, *names: str) -> SimpleNamespace:
     >>> callable(mine.newton)
     True
     """
-    homes = {
-        name: named_task(course, name).owner or name for name in names
-    }  # a method comes with its class
-    verdicts = grade(course, Path.cwd(), list(dict.fromkeys([*homes.values(), *names])))
+    homes = {name: named_task(course, name).owner or name for name in names}
+    verdicts = grade(course, Path.cwd(), list(dict.fromkeys([*homes.values(), *names])), why=False)
     lacking = {homes.get(name, name) for name, verdict in verdicts.items() if not verdict.works}
     own = worked = import_module(course.worked)
     if set(homes.values()) - lacking:

@@ -13,23 +13,23 @@ from .verdict import Verdict
 _QUIET = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "MPLBACKEND": "agg"}
 
 
-def grade(course: Course, folder: Path, names: list[str]) -> dict[str, Verdict]:
-    """The verdicts on these tasks in the library in `folder`."""
+def grade(course: Course, folder: Path, names: list[str], why: bool = True) -> dict[str, Verdict]:
+    """The verdicts on these tasks in the library in `folder`, and if asked `why`, their causes."""
     if not (folder / course.library).is_file():
         return dict.fromkeys(names, Verdict("not attempted"))
     verdicts: dict[str, Verdict] = {}
     while not verdicts.keys() >= set(names):  # a worker that dies has settled one task at least
-        verdicts |= _run_worker(course, folder.resolve(), names, verdicts)
+        verdicts |= _run_worker(
+            folder.resolve(), json.dumps([course.address, names, verdicts, why])
+        )
     return {name: verdicts[name] for name in names}
 
 
-def _run_worker(
-    course: Course, folder: Path, names: list[str], known: dict[str, Verdict]
-) -> dict[str, Verdict]:
+def _run_worker(folder: Path, job: str) -> dict[str, Verdict]:
     """What one worker settles. Before each risk, it logs the verdicts to give if it dies."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch = Path(name)
-        (scratch / "job").write_text(json.dumps([course.address, names, known]), encoding="utf-8")
+        (scratch / "job").write_text(job, encoding="utf-8")
         (scratch / "log").touch()
         with (scratch / "errors").open("wb") as errors:
             subprocess.run(

@@ -22,11 +22,12 @@ from .unreadable import unreadable
 from .verdict import Verdict
 from .watch import expose
 
+Verdicts = dict[str, Verdict]
 IMPORT_SECONDS = 2.0
 GUARD = 'Keep only definitions at the top level, and put trials under `if __name__ == "__main__":`.'
 
 
-def judge_file(course: Course, names: list[str], known: dict[str, Verdict], log: Log) -> None:
+def judge_file(course: Course, names: list[str], known: Verdicts, log: Log, why: bool) -> None:
     """Log a verdict for each of `names`, and for whichever other tasks they call."""
     path, tasks = Path.cwd() / course.library, all_tasks(course)
     source = path.read_bytes()
@@ -44,7 +45,7 @@ def judge_file(course: Course, names: list[str], known: dict[str, Verdict], log:
     if imported.error:
         verdict = Verdict("not yet", f"{opening} {_why_not_imported(imported.error)}")
         return log.write(settled=dict.fromkeys(tasks, verdict))
-    judge = Judge(course, imported.value, text, log)
+    judge = Judge(course, imported.value, text, log, why)
     judge.verdicts |= known
     for name in names:
         judge.verdict(name)
@@ -82,11 +83,11 @@ def _import_libraries(course: Course, tree: ast.Module, source: bytes) -> None:
 
 def main() -> None:
     scratch = Path(sys.argv.pop())
-    address, names, known = json.loads((scratch / "job").read_text(encoding="utf-8"))
+    address, names, known, why = json.loads((scratch / "job").read_text(encoding="utf-8"))
     report, sys.stderr = sys.stderr, sys.stdout  # both lead nowhere, however much is printed
     try:
         verdicts = {name: Verdict(*fields) for name, fields in known.items()}
-        judge_file(resolve_name(address), names, verdicts, Log(scratch))
+        judge_file(resolve_name(address), names, verdicts, Log(scratch), why)
     finally:
         sys.stderr = report
     os._exit(0)  # without waiting for any thread that the file has started

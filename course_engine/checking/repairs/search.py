@@ -113,9 +113,7 @@ def find_repair(
                 namespace.update(before)
                 if meter.effort > EFFORT:
                     return
-            if found[
-                Result.PASSES
-            ]:  # but not before the round has ended, since two slips can cancel out
+            if found[Result.PASSES]:  # only now, since two slips can cancel out
                 return
 
     with suppress(Endless), warnings.catch_warnings(action="ignore"):

@@ -66,7 +66,7 @@ def moved(owner: ast.AST, block: Block, names: Names) -> Rewrites:
                 cause = "This is done once, before the loop. It is needed afresh on every turn."
                 yield outer, [*before, _with(node, [outer, *body]), *after], cause
                 yield outer, [*before, _with(node, [*body, outer]), *after], cause
-        for k, later in enumerate(after[:3], start=1):
+        for k, later in enumerate([] if isinstance(node, ast.Raise) else after[:3], start=1):
             cause = f"This comes too soon. It belongs after line {later.lineno}."
             yield node, [*before, *after[:k], node, *after[k:]], cause
 

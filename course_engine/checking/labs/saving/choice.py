@@ -49,7 +49,9 @@ class Choice:
         lacking = {k.rpartition(".")[2].lower(): k for k in self.contract if k not in self.written}
         remarks = []
         for part in (self.written[key] for key in self.defined if key not in used):
-            if part.key not in self.contract:
+            if (owner := lacking.get(part.key, "").rpartition(".")[0]) and not part.owner:
+                remarks.append(f"{part.key} is a method. Indent it under `class {owner}:`.")
+            elif part.key not in self.contract:
                 near = difflib.get_close_matches(part.name.lower(), lacking, 1, 0.8)
                 remarks += [f"Did you mean {lacking[name]} by {part.key}?" for name in near]
             elif not part.means(self.library.listing.parts.get(part.key)):

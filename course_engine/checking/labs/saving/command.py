@@ -74,12 +74,15 @@ def _write(library: LibraryFile, merge: Merge) -> list[str]:
     if merge.changes:
         write_whole(library.path, library.encoded())
     for key, part in merge.parts.items():
-        (history.saved if key in merge.changes else history.left)(part)
+        history.saved(part, merge.choice.tasks) if key in merge.changes else history.left(part)
     gone = [old.key for old in replaced if old.key not in after and not library.is_blank(old)]
     edited = [old.key for old in replaced if library.is_edited(old)]
+    unwritten = merge.choice.keys - merge.choice.written.keys()
+    kept = [key for key, part in after.items() if key in unwritten and part.owner in merge.roots]
     return [
         *_naming(f"Saved in {file}: {{}}.", merge.changes),
         *_naming(f"Already in {file}: {{}}.", [] if merge.changes else merge.roots),
+        *_naming(f"This cell has no code for {{}}, so the check uses {file}'s.", kept),
         *_naming("Taken out, as no longer used: {}.", gone),
         *_naming(f"The file's earlier {{}} is kept in {history.path.name}.", edited),
     ]
@@ -87,9 +90,10 @@ def _write(library: LibraryFile, merge: Merge) -> list[str]:
 
 def _nothing_to_save(choice: Choice) -> list[str]:
     """An untouched stub is passed over in silence: its check says all that there is to say."""
-    stubs = [key for key in choice.cell.parts if key not in choice.written]
-    if any(key in (choice.keys or choice.contract) for key in stubs) and not choice.defined:
-        unsaved.difference_update(choice.tasks)
+    stubs = [part for key, part in choice.cell.parts.items() if key not in choice.written]
+    if any(part.key in (choice.keys or choice.contract) for part in stubs) and not choice.defined:
+        if all("NotImplementedError" in part.text for part in stubs if part.is_stub):
+            unsaved.difference_update(choice.tasks)
         return []
     what = " or ".join(choice.tasks) or "a task or a helper"
     raise NotSaved(

@@ -11,6 +11,7 @@ from .part import Part
 
 SAVED, REPLACED, LEFT = "saved from a cell", "replaced in", "left in a cell"
 HEADING = re.compile(rf"^# ---- ({SAVED}|{REPLACED}|{LEFT}) ?([^:\n]*)(?:: (\S+))?\n", re.MULTILINE)
+HELPERS = ["helpers"]  # what a cell with no task is for
 OUTER_COMMENTS = re.compile(r"\A(#.*\n)+|(\n\s*#.*)+\Z")
 
 
@@ -20,6 +21,7 @@ class History:
     def __init__(self, library: Path, classes: set[str]) -> None:
         self.library, self.path = library, library.with_name(f"{library.stem}_history.txt")
         self.last_saved: dict[str, str] = {}
+        self.last_saver: dict[str, str] = {}  # the tasks of the cell that saved each key
         self.offers: dict[tuple[bool, str], list[str]] = defaultdict(list)
         content = self.path.read_text("utf-8-sig", "replace") if self.path.exists() else ""
         fields = HEADING.split(content)[1:]
@@ -29,7 +31,8 @@ class History:
                 parts = parts or list(Listing(text, classes).parts.values())
             for part in parts if event != REPLACED else []:
                 self.offers[bool(key), part.text].append(rival)
-                self.last_saved |= {part.key: part.text} if event == SAVED else {}
+                if event == SAVED:
+                    self.last_saved[part.key], self.last_saver[part.key] = part.text, rival
 
     def is_from_a_cell(self, part: Part) -> bool:
         """Whether this is what a cell last saved under its name."""
@@ -39,8 +42,12 @@ class History:
         """Whether a cell had `new` before the library had `old`."""
         return any(rival != digest(old.text) for rival in self._rivals(new))
 
-    def saved(self, part: Part) -> None:
-        self._add(SAVED, part)
+    def is_from_another_cell(self, part: Part, tasks: list[str]) -> bool:
+        """Whether the cell that saved it checked a task that is not among `tasks`."""
+        return not set(self.last_saver.get(part.key, "").split()) <= {"for", *(tasks or HELPERS)}
+
+    def saved(self, part: Part, tasks: list[str]) -> None:
+        self._add(f"{SAVED} for {' '.join(tasks or HELPERS)}", part)
 
     def replaced(self, part: Part) -> None:
         if not self.is_from_a_cell(part):  # or it is here already

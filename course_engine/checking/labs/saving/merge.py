@@ -53,22 +53,23 @@ class Merge:
                 f"the notebook's {key} is not the one that you wrote in {file}. To use the file's, "
                 f"run `%run {file}` and then this cell. To use the other, copy it into this cell."
             )
-        if old and self.library.is_edited(old) and self.library.history.is_older(new, old):
+        history, tasks = self.library.history, self.choice.tasks
+        is_theirs = old and (
+            self.library.is_edited(old) or history.is_from_another_cell(old, tasks)
+        )
+        if old and is_theirs and history.is_older(new, old):
             raise NotSaved(
-                f"{key} has been edited in {file} since this cell had its version. Copy the edit "
-                f"into the cell. Or, to overrule it, change {key} here, if only by a comment."
+                f"{key} has been changed in {file} since this cell had its version. Copy the "
+                f"change into the cell. Or, to overrule it, edit {key} here, if only by a comment."
             )
-        harmed = [name for name in self._users(new) if name not in self.choice.tasks]
-        if harmed and (self.choice.tasks or key not in self.roots):
+        harmed = [name for name in self._users(new) if name not in tasks]
+        if harmed and (tasks or key not in self.roots):
             checks = [f'task("{name}").check()' for name in harmed if name in self.library.tasks]
+            is_fixed = key in (self.choice.contract if new.owner else self.choice.keys)
             raise NotSaved(
                 f"this cell's {key} is not the one in {file}, so it would change "
                 f"{', '.join(harmed)}."
-                + (
-                    ""
-                    if key in self.choice.keys
-                    else f" Rename it, or delete it and `%run {file}`."
-                )
+                + ("" if is_fixed else f" Rename it, or delete it and `%run {file}`.")
                 + (f" To change both, add {' and '.join(checks)} to the cell." if checks else "")
             )
         return harmed
