@@ -72,7 +72,7 @@ def test_the_finale_runs_on_a_learners_lists_and_loops(key, monkeypatch):
     monkeypatch.setattr("sys.path", list(sys.path))
     monkeypatch.setattr(
         "course_engine.checking.labs.loading.grade",
-        lambda _, __, names: dict.fromkeys(names, passed),
+        lambda _, __, names, why: dict.fromkeys(names, passed),
     )
     bring = f"import shutil; shutil.copy({str(right)!r}, 'mylogit.py')\n"
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,9 @@ class Names(NamedTuple):
 
     variables: list[str]
     functions: list[str]  # the plain names that it calls
+
+
+Rewrite = Callable[[ast.expr, Names], Rewrites]
 
 
 def quoted(node: ast.AST) -> str:
@@ -134,9 +137,15 @@ def other_number(node: ast.expr, names: Names) -> Rewrites:
             yield repr(new), f"{quoted(node)} is the wrong number."
 
 
+def _by_cause(rules: list[Rule]) -> list[Rewrite]:
+    """Rules with one cause are tried together, since one may only offset what another undoes."""
+
+    def rewrite(alike: list[Rule], node: ast.expr, names: Names) -> Rewrites:
+        return (change for rule in alike for change in by_rule(rule, node, names))
+
+    return [partial(rewrite, list(alike)) for _, alike in groupby(rules, lambda rule: rule.cause)]
+
+
 lacking_factor = partial(by_rule, FACTOR)
-Rewrite = Callable[[ast.expr, Names], Rewrites]
-FIRST: list[Rewrite] = [regrouped, swapped, *(partial(by_rule, x) for x in LIKELY), other_function]
-SIGNED: list[Rewrite] = [partial(by_rule, rule) for rule in SIGNS]
-LATER: list[Rewrite] = [partial(by_rule, rule) for rule in MISSING]
-LAST: list[Rewrite] = [partial(by_rule, rule) for rule in WITH_A_NAME]
+FIRST = [regrouped, swapped, *_by_cause(LIKELY), other_function]
+SIGNED, LATER, LAST = map(_by_cause, (SIGNS, MISSING, WITH_A_NAME))

@@ -49,7 +49,11 @@ LIKELY = [
     *_rules(
         "{IT} ends one too soon.", "range(A) -> range(A + 1)", "range(B, A) -> range(B, A + 1)"
     ),
-    *_rules("{IT} is off by one.", "A + 1 -> A", "A - 1 -> A"),
+    *_rules(
+        "{IT} is off by one.",
+        *(f"A {op} 1 -> A" for op in "+-"),
+        *(f"A {op} B -> A {op} B {by} 1" for op in "+-" for by in "+-"),
+    ),
     *_operators("+ -", "< <= > >=", "== !=", "and or"),
     *_rules("In {IT}, {B} does not belong.", *_surplus("+", "-", "*", "/", "**")),
     *_rules("In {IT}, the call to {F} does not belong.", "F(A) -> A", "F(A, B) -> A"),
