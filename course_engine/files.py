@@ -10,6 +10,12 @@ from pathlib import Path
 PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5, 1.0)  # seconds, between tries at a refused replacement
 
 
+def as_path(given: object, name: str = "path") -> Path:
+    if not isinstance(given, str | os.PathLike):
+        raise ValueError(f"{name} must be a name in quotes, or a Path; got {type(given).__name__}.")
+    return Path(given).expanduser()
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Write beside `path`, then swap: it holds either all of the old or all of the new."""
     path = path.resolve()  # a link stays a link
@@ -44,9 +50,8 @@ def locked(path: Path, patience: float) -> Iterator[None]:
     with ExitStack() as held:
         try:
             # filelock's own fallback knows only one of the ways in which a file system says no.
-            held.enter_context(
-                FileLock(path.with_suffix(".lock"), patience, fallback_to_soft=False)
-            )
+            lock = FileLock(path.with_suffix(".lock"), patience, fallback_to_soft=False)
+            held.enter_context(lock)
         except TimeoutError:
             raise
         except OSError:  # there are no locks here, so a file's existence serves as one

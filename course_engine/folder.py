@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from .files import locked, replace, write_whole
+from .files import as_path, locked, replace, write_whole
 
 STATE = ".course"  # the launcher makes this inside the learner's folder
 VERSION = 1  # of the JSON files there
@@ -16,7 +16,7 @@ VERSION = 1  # of the JSON files there
 
 def learners_folder(folder: str | Path | None = None) -> Path | None:
     """`folder`, or the one that we are working in, provided that the launcher laid it out."""
-    places = [Path(folder).expanduser()] if folder else [Path.cwd(), *Path.cwd().parents]
+    places = [as_path(folder, "folder")] if folder else [Path.cwd(), *Path.cwd().parents]
     return next((place for place in places if os.path.isdir(place / STATE)), None)
 
 

@@ -1,5 +1,7 @@
 """The formulas of lessons 01 to 03. X already holds its column of ones, and y is 0 or 1."""
 
+from __future__ import annotations  # so that help() shows the types by name
+
 import numpy as np
 from numpy.typing import ArrayLike
 

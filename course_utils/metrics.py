@@ -1,5 +1,7 @@
 """Measures of how good predictions are (lesson 10). The labels y are 0 or 1."""
 
+from __future__ import annotations  # so that help() shows the types by name
+
 import warnings
 
 import numpy as np

@@ -1,5 +1,6 @@
 """Find the lessons, and pick out their parts."""
 
+import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,15 +8,10 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from course_engine.course import notebook_key
+from course_engine.course import key, notebook_key
 
 ROOT = Path(__file__).resolve().parent.parent
 LESSONS = sorted((ROOT / "notebooks").glob("[0-9][0-9]*_*.ipynb"))
-
-
-def key(path: Path) -> str:
-    """How a notebook's name begins: 03 for a lesson, 03b for the lab after it."""
-    return path.name.partition("_")[0]
 
 
 def is_lesson(path: Path) -> bool:
@@ -30,6 +26,12 @@ def select(numbers: Sequence[str]) -> list[Path]:
     if unknown:
         raise SystemExit(f"No lesson {', '.join(unknown)}. Choose from {', '.join(by_number)}.")
     return [by_number[notebook_key(number)] for number in numbers] or LESSONS
+
+
+def named_on_command_line(purpose: str | None) -> list[Path]:
+    parser = argparse.ArgumentParser(description=purpose)
+    parser.add_argument("numbers", nargs="*", help="lesson numbers, such as 03; default: all")
+    return select(parser.parse_args().numbers)
 
 
 def read(path: Path) -> NotebookNode:

@@ -1,6 +1,5 @@
 """Re-execute lessons, normalise them for stable diffs, and record what their figures plot."""
 
-import argparse
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,13 +8,12 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from course_engine.study.notebooks import COURSE_METADATA
+from course_engine.study.notebooks import COURSE_METADATA, keep_pictures
 
 from . import lessons
 from .verify import plotted
 from .verify.replay import replay
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -35,8 +33,7 @@ def normalise(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         for key in set(cell.metadata) - set(COURSE_METADATA):
             del cell.metadata[key]
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+    keep_pictures(notebook)
 
 
 def refresh(path: Path) -> None:
@@ -49,9 +46,7 @@ def refresh(path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("numbers", nargs="*", help="lesson numbers, such as 03; default: all")
-    for path in lessons.select(parser.parse_args().numbers):
+    for path in lessons.named_on_command_line(__doc__):
         refresh(path)
         print(f"Refreshed {path.name}")
 

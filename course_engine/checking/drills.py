@@ -24,6 +24,11 @@ def draw(course: Course, id: str, rng: "np.random.Generator") -> Problem:
     raise RuntimeError(f"The mistakes of {id} keep coinciding. Give it a wider range of numbers.")
 
 
+def require_seed(seed: object) -> None:
+    if not (seed is None or isinstance(seed, int | np.integer) and seed >= 0):
+        raise ValueError(f"seed must be an integer, 0 or more; got {seed!r}.")
+
+
 def practice(
     course: Course, lesson: int | str, *, example_first: bool = False, seed: int | None = None
 ) -> Problem:
@@ -45,6 +50,7 @@ def practice(
     >>> drill.check(...)
     Practice: not attempted. For a nudge, run drill.hint().
     """
+    require_seed(seed)
     key, ids = notebook_key(lesson), list(lesson_practice(course, lesson))
     if not ids:
         raise ValueError(f"There is no practice for lesson {lesson!r}. Give a number, such as 3.")

@@ -34,8 +34,7 @@ class Question(Exercise):
             return NOT_ATTEMPTED
         if isinstance(self.answer, str):
             letters = sorted(map(str, [self.answer, *self.mistakes.values()]))
-            answer = str(answer).strip(" ().").lower()
-            if answer not in letters:
+            if (answer := str(answer).strip(" ().").lower()) not in letters:
                 return Verdict("not yet", f"Answer with one letter in quotes: {letters}.")
         elif (number := real_numbers(answer)) is None or number.ndim:
             how = ", without quotes" if isinstance(answer, str) else ""

@@ -86,9 +86,7 @@ def _parser(course: Course) -> argparse.ArgumentParser:
     parser.add_argument("--no-launch", action="store_true", help="only copy and update the lessons")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--progress", action="store_true", help="print the map of your progress")
-    instead.add_argument(
-        "--check", action="store_true", help=f"check the tasks in {course.library}"
-    )
+    instead.add_argument("--check", action="store_true", help=f"check your {course.library}")
     instead.add_argument("--reset", metavar="LESSON", help="back up one lesson and start it afresh")
     return parser
 
@@ -106,11 +104,9 @@ def main(course: Course, arguments: list[str] | None = None) -> None:
             sys.exit(f"There is no folder {folder}. Name yours, or make it with --no-launch.")
         if options.check:
             sys.exit(check_folder(course, folder))
-        return (
-            _print_progress(course, folder)
-            if options.progress
-            else _reset(course, folder, options.reset)
-        )
+        if options.progress:
+            return _print_progress(course, folder)
+        return _reset(course, folder, options.reset)
 
     try:
         lay_out(course, folder)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..checking.asking import Asked
 from ..checking.catalogue import lesson_practice
-from ..checking.drills import draw
+from ..checking.drills import draw, require_seed
 from ..checking.question import Problem
 from ..course import Course, key
 from ..folder import learners_folder
@@ -45,6 +45,7 @@ def review(
     >>> drill = review(up_to=1)  # doctest: +ELLIPSIS
     **Practice, lesson 1.** ...
     """
+    require_seed(seed)
     if up_to is not None and not (str(up_to).isdecimal() and int(up_to) > 0):
         raise ValueError(f"up_to is the number of a lesson, such as 5, and not {up_to!r}.")
     folder = learners_folder()

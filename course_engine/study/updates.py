@@ -19,9 +19,7 @@ from .merge import merge
 from .notebooks import Cell, Notebook, keep_pictures, parse, serialise
 
 BACKUPS = "backups"
-STAMP = (
-    "course_edition"  # in a merged notebook's metadata: the digest of the edition merged into it
-)
+STAMP = "course_edition"  # in a merged notebook's metadata: the digest of the edition merged in
 
 
 @dataclass

@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..files import as_path
 from ..messages import CourseWarning, listing
 from . import layout
 from .amounts import looks_numeric
@@ -115,7 +116,7 @@ class Reading:
         header_row: int | None = None,
         skip_rows: Sequence[int] = (),
     ) -> None:
-        file = Path(path).expanduser()
+        file = as_path(path)
         self.source = (
             Sheet(file, sheet)
             if _is_workbook(file)

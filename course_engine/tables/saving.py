@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..files import as_path
 from ..messages import listing
 from .amounts import looks_numeric
 
@@ -124,7 +125,7 @@ def write_table(
     >>> write_table(pd.DataFrame({"dose": [3, 4]}), "doses.csv").name
     'doses-2.csv'
     """
-    suffix = Path(path).suffix.lower()
+    suffix = as_path(path).suffix.lower()
     if suffix in (".xls", ".xlsm", ".ods", ".json", ".parquet", ".html"):
         raise ValueError(f"A table cannot be saved as {suffix}. End the name with .csv or .xlsx.")
     frame = pd.DataFrame(table)
@@ -133,21 +134,24 @@ def write_table(
         frame = frame.reset_index(allow_duplicates=True)
     if suffix == ".xlsx":
         return write_new(path, _workbook(frame))
+    return write_new(path, as_csv(frame, separator or ("\t" if suffix == ".tsv" else ",")))
+
+
+def as_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
+    """A file that a spreadsheet opens with its accents whole and its text as text."""
     safe = frame.astype(object)
     for j, (_, column) in enumerate(frame.items()):
         whole = column.dtype.kind == "f" and column.dropna().abs().lt(1e15).all()
         if whole and column.hasnans and (column.dropna() % 1 == 0).all():  # counts, with gaps
             safe.isetitem(j, column.astype("Int64").astype(object).map(str).mask(column.isna()))
     safe = pd.DataFrame(np.frompyfunc(_inert, 1, 1)(safe.to_numpy()), columns=safe.columns)
-    text = safe.rename(columns=_inert).to_csv(
-        index=False, sep=separator or ("\t" if suffix == ".tsv" else ","), lineterminator="\r\n"
-    )
-    return write_new(path, text.encode("utf-8-sig"))
+    text = safe.rename(columns=_inert).to_csv(index=False, sep=separator, lineterminator="\r\n")
+    return text.encode("utf-8-sig")
 
 
 def write_new(path: str | os.PathLike[str], content: bytes) -> Path:
     """Write under this name, or the first numbered one that is free or holds the same already."""
-    wanted = Path(path).expanduser()
+    wanted = as_path(path)
     if not wanted.parent.is_dir():
         raise ValueError(f"There is no folder {str(wanted.parent)!r}. Create it, or change path.")
     numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))

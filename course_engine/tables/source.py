@@ -64,7 +64,7 @@ class Source:
             self._prepare(prepare)
 
     def _prepare(self, prepare: Prepare) -> None:
-        table = prepare(self.table.copy())
+        table = prepare(self.table.copy()) if callable(prepare) else None
         if not isinstance(table, pd.DataFrame) or table.empty or table.columns.has_duplicates:
             raise ValueError("prepare must return the table, with some rows and no name twice.")
         if table.index.has_duplicates or not table.index.isin(self.all_rows).all():

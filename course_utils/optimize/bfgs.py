@@ -1,5 +1,7 @@
 """BFGS (lesson 08): Newton-like steps from gradients alone."""
 
+from __future__ import annotations  # so that help() shows the types by name
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """Gradient descent with a fixed learning rate (lesson 04)."""
 
+from __future__ import annotations  # so that help() shows the types by name
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """Limited-memory BFGS (lesson 15): keep the last few steps in place of a matrix."""
 
+from __future__ import annotations  # so that help() shows the types by name
+
 from collections import deque
 from collections.abc import Sequence
 

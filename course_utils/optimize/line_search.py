@@ -1,5 +1,7 @@
 """A line search for the strong Wolfe conditions (lesson 07)."""
 
+from __future__ import annotations  # so that help() shows the types by name
+
 import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple

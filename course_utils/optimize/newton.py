@@ -1,5 +1,7 @@
 """Newton's method (lesson 06), damped by the line search of lesson 07."""
 
+from __future__ import annotations  # so that help() shows the types by name
+
 from contextlib import suppress
 
 import numpy as np

@@ -1,6 +1,7 @@
 """Plotting boilerplate for the lessons. Importing this package applies the course's theme."""
 
 import gc
+import inspect
 
 from .canvas import axes, literal, note, panels, show
 from .figures import calibration, contours, ellipse, intervals, outcomes, path, points, regions
@@ -12,29 +13,4 @@ use_theme()
 # half a second to every restart of the kernel.
 gc.freeze()
 
-__all__ = [
-    "BLACK",
-    "BLUE",
-    "GREEN",
-    "GREY",
-    "ORANGE",
-    "PURPLE",
-    "RED",
-    "SKY",
-    "axes",
-    "calibration",
-    "contours",
-    "ellipse",
-    "intervals",
-    "literal",
-    "note",
-    "outcomes",
-    "panels",
-    "path",
-    "playground",
-    "points",
-    "regions",
-    "show",
-    "slider",
-    "use_theme",
-]
+__all__ = [name for name in dir() if name[0] != "_" and not inspect.ismodule(globals()[name])]

@@ -1,5 +1,7 @@
 """Drawings that several lessons share. Each adds to the axes that it is given."""
 
+from __future__ import annotations  # so that help() shows the types by name
+
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -194,7 +196,7 @@ def regions(
 
 
 def intervals(
-    ax: Axes, estimate: "pd.Series", low: ArrayLike, high: ArrayLike, reference: float = 0.0
+    ax: Axes, estimate: pd.Series, low: ArrayLike, high: ArrayLike, reference: float = 0.0
 ) -> None:
     """Draw a dot and a bar for each term, from the top down.
 
@@ -224,7 +226,7 @@ def intervals(
     ax.set_ylim(len(rows) - 0.5, -0.5)
 
 
-def calibration(ax: Axes, table: "pd.DataFrame", **style: Any) -> None:
+def calibration(ax: Axes, table: pd.DataFrame, **style: Any) -> None:
     """Draw how often predictions came true, beside the diagonal of perfect calibration.
 
     Parameters

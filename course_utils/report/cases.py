@@ -93,9 +93,7 @@ class Cases:
                 counts = self.rows[name].value_counts(sort=False)
                 counts = counts[counts > 0].sort_values(ascending=False, kind="stable")
                 mixed = set(self.rows[name][self.y == 1]) & set(self.rows[name][self.y == 0])
-                reference = next(
-                    (level for level in counts.index if level in mixed), counts.index[0]
-                )
+                reference = next((each for each in counts.index if each in mixed), counts.index[0])
                 levels = [reference, *counts.index.drop(reference)]
                 self.levels[name] = counts[levels]
                 self.rows[name] = self.rows[name].cat.set_categories(levels)

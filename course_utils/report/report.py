@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from course_engine.files import as_path
 from course_engine.tables import page
 from course_engine.tables.page import Section
 from course_engine.tables.profile import profile
@@ -246,7 +247,7 @@ class Report:
         held out: 333, new case: 9, lacks a feature: 2
         """
         source = self._cases.source
-        path = Path(path or f"{source.stem}-predictions.csv")
+        path = as_path(path or f"{source.stem}-predictions.csv")
         saved = source.save_beside(self.predictions, path, mark="(report)")
         counts = Counter(self.predictions["source"]).most_common()
         print(f"Saved {saved.name}, with the probability that {self._question()}.")
@@ -268,7 +269,7 @@ class Report:
         >>> path = report.save_page("penguins.html")
         Saved penguins.html.
         """
-        path = Path(path or f"{self._cases.source.stem}-report.html")
+        path = as_path(path or f"{self._cases.source.stem}-report.html")
         if path.suffix.lower() not in (".html", ".htm"):
             raise ValueError(f"The page is HTML. Call it {path.stem}.html.")
         _, figures = _drawing()

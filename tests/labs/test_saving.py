@@ -220,7 +220,10 @@ def test_what_a_task_takes_from_other_cells_goes_with_it(me):
         ("def sigmoid(z):\n    return X", "could not make `X`"),
         ("def sigmoid(z):\n    %time z\n    return z", "could not make `get_ipython`"),
         ("import mylogit\ndef sigmoid(z):\n    return mylogit.gradient(z, z, z)", "bare names"),
-        ("def gradient(x):\n    return x\ndef sigmoid(z):\n    return gradient(z)", "Rename it"),
+        (
+            "def gradient(x):\n    return x\ndef sigmoid(z):\n    return gradient(z)",
+            "apart, rename it.",
+        ),
         ("from mylogit import gradient\ndef sigmoid(z, g=gradient):\n    return 1", "inside the"),
         ("if True:\n    def sigmoid(z):\n        return 3", "could not make `sigmoid`"),
         ("%%capture\ndef sigmiod(z):\n    return 1", "Did you mean sigmoid"),
@@ -350,7 +353,7 @@ def test_a_repair_in_the_editor_survives_the_unchanged_cell(me, events):
 def test_a_repair_made_from_another_labs_cell_survives_the_unchanged_cell(me):
     me.save(MODEL, "LogisticRegression")
     both = MODEL.replace("= l2", "= 2 * l2") + ERRORS.partition("\n")[2]
-    assert "Rename" not in me.is_refused(both, "standard_errors")
+    assert "rename" not in me.is_refused(both, "standard_errors")
     me.save(both, "standard_errors", "LogisticRegression")
     assert "has been changed" in me.is_refused(MODEL, "LogisticRegression")
     assert me.library.LogisticRegression(1).standard_errors() == 2

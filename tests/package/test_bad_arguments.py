@@ -1,5 +1,6 @@
 """An argument of the wrong kind raises a ValueError that names it."""
 
+import pydoc
 from fractions import Fraction
 
 import numpy as np
@@ -62,3 +63,24 @@ def test_other_forms_of_a_right_argument_are_taken():
     assert shop.equals(load_coffee_shop(1e2, seed=np.random.default_rng(3)))
     assert not shop.equals(load_coffee_shop(100, seed=None))
     assert bfgs(lambda x: Fraction(x @ x), lambda x: [Fraction(2 * x[0])], [1]).success
+
+
+@pytest.mark.parametrize(
+    "call, name",
+    [
+        (lambda table: course_utils.read_table(table), "path"),
+        (lambda table: course_utils.write_table("out.csv", table), "path"),
+        (lambda table: course_utils.show_progress(3), "folder"),
+        (lambda table: course_utils.practice(3, seed=2.5), "seed"),
+        (lambda table: course_utils.review(3, seed="a"), "seed"),
+        (lambda table: course_utils.Report(table, "tipped", ["order_total"], prepare=3), "prepare"),
+    ],
+)
+def test_files_seeds_and_recipes_are_checked(call, name):
+    with pytest.raises(ValueError, match=f"^{name} must"):
+        call(load_coffee_shop())
+
+
+@pytest.mark.parametrize("name", ["bfgs", "newton", "wolfe_line_search", "log_loss", "roc_curve"])
+def test_help_opens_with_a_signature_that_can_be_read(name):
+    assert "numpy._typing" not in pydoc.render_doc(getattr(course_utils, name))

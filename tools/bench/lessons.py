@@ -1,6 +1,5 @@
 """Measure each lesson's run time and memory in a fresh kernel."""
 
-import argparse
 import time
 from pathlib import Path
 
@@ -23,10 +22,8 @@ def run_whole(path: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("numbers", nargs="*", help="lesson numbers, such as 03; default: all")
     print("| lesson | seconds | peak MB |\n| --- | --- | --- |")
-    for path in lessons.select(parser.parse_args().numbers):
+    for path in lessons.named_on_command_line(__doc__):
         elapsed, megabytes = run_whole(path)
         print(f"| {lessons.key(path)} | {elapsed:.1f} | {megabytes:.0f} |", flush=True)
 

@@ -1,6 +1,5 @@
 """Time each slider's redraw."""
 
-import argparse
 import time
 
 import numpy as np
@@ -33,15 +32,13 @@ def redraw_time(slider: Slider) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("numbers", nargs="*", help="lesson numbers, such as 03; default: all")
     rows: list[tuple[str, str, float]] = []
 
     def measure(_cell: int, figure: object) -> None:
         if isinstance(figure, Slider):
             rows.append((lessons.key(path), figure.draw.__name__, redraw_time(figure)))
 
-    for path in lessons.select(parser.parse_args().numbers):
+    for path in lessons.named_on_command_line(__doc__):
         replay(path, visit=measure)
     if rows:
         rows.append(("all", "median", float(np.median([row[2] for row in rows]))))

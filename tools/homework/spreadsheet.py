@@ -1,12 +1,11 @@
 """grades.csv, in the columns of nbgrader's export. What was not graded has no score."""
 
-import tempfile
 from pathlib import Path
 
 import pandas as pd
 
 from course_engine.files import write_whole
-from course_engine.tables.saving import write_table
+from course_engine.tables.saving import as_csv
 
 from .course import Course, digest
 
@@ -37,12 +36,9 @@ def write_grades(course: Course, graded: dict[tuple[str, str], bool]) -> Path:
                 rows.append(row)
 
     path = course.root / "grades.csv"
-    with tempfile.TemporaryDirectory() as scratch:  # write_table keeps names as text
-        table = pd.DataFrame(rows, columns=COLUMNS, dtype=object)
-        content = write_table(table, Path(scratch, path.name)).read_bytes()
     if path.exists() and digest(path) != course.recall("written", path.name):
         kept = path.rename(path.with_stem(f"grades-edited-{digest(path)[:6]}"))
         print(f"You had changed {path.name}, so your version is kept as {kept.name}.")
-    write_whole(path, content)
+    write_whole(path, as_csv(pd.DataFrame(rows, columns=COLUMNS, dtype=object)))
     course.remember("written", path.name, digest(path))
     return path

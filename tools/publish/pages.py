@@ -9,8 +9,10 @@ import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from course_engine.checking.checkable import Checkable
 from course_engine.checking.question import Question
 from course_utils import exercise
+from course_utils.course import COURSE
 from course_utils.exercises import draw, lesson_practice
 from course_utils.exercises.labs import lab_tasks, task
 
@@ -19,13 +21,6 @@ from ..lessons import ROOT
 from .frames import live_cells
 from .questions import form
 
-PARTS = {
-    "Before you begin": range(1),
-    "I. From the sigmoid to the Titanic": range(1, 10),
-    "II. Using it well": range(10, 15),
-    "III. On your own": range(15, 17),
-    "IV. Modelling in earnest": range(17, 100),
-}
 MANUAL = [*sorted(ROOT.glob("docs/*.md")), ROOT / "data" / "README.md"]
 PICTURES = sorted(ROOT.glob("docs/*.png"))
 STARTER = ROOT / "notebooks" / "mylogit.py"
@@ -45,10 +40,10 @@ def write_sources(folder: Path) -> list[str]:
         nbformat.write(lesson_page(path), folder / "notebooks" / path.name)
     (folder / "slides" / "index.md").write_text(_list_of_decks(), encoding="utf-8")
 
-    contents = {
-        caption: [_name(path) for path in lessons.LESSONS if int(path.name[:2]) in numbers]
-        for caption, numbers in PARTS.items()
-    }
+    contents: dict[str, list[str]] = {}
+    for path in lessons.LESSONS:
+        part = COURSE.parts[max(first for first in COURSE.parts if first <= lessons.key(path))]
+        contents.setdefault(part.removeprefix("Part "), []).append(_name(path))
     contents["Manual"] = ["slides/index", *map(_name, MANUAL)]
     (folder / "index.md").write_text(_home(contents), encoding="utf-8")
     return ["index", *map(_name, [*lessons.LESSONS, *MANUAL])]
@@ -126,17 +121,14 @@ def _on_a_page(cell: NotebookNode, path: Path) -> list[NotebookNode]:
         cell.metadata.setdefault("tags", []).append("hide-input" if cell.outputs else "remove-cell")
     if id := lessons.exercise_id(cell):
         cell.outputs, asked = [], exercise(id)
-        folds = _hints(id, asked.hint_texts())
-        folds += _fold(f"Solution to {id}", asked.solution_text())
+        folds = _help(asked)
         if not isinstance(asked, Question):
             return [cell, new_markdown_cell(folds)]
         answer = new_markdown_cell(f"{form(asked, f'Exercise {id}')}\n\n{folds}")
         return [answer] if len(ast.parse(cell.source).body) <= 2 else [cell, answer]
     if checked := re.search(r'task\("(\w+)"\)\.check\(', cell.source):
-        cell.outputs, name = [], checked[1]
-        folds = _hints(name, task(name).hint_texts())
-        folds += _fold(f"Solution to {name}", task(name).solution_text())
-        return [cell, new_markdown_cell(folds)]
+        cell.outputs = []
+        return [cell, new_markdown_cell(_help(task(checked[1])))]
     if drill := re.match(r"drill = practice\((\d+)", cell.source):
         return [new_markdown_cell(_practice(drill[1]))]
     return [] if cell.source.startswith("drill.check(") else [cell]
@@ -159,10 +151,12 @@ def _practice(lesson: str) -> str:
     return "\n\n".join(['<div class="practice">', *problems, f"<!-- -->{button}"])
 
 
-def _hints(name: str, hints: list[str]) -> str:
-    """A fold for each, so that opening the gentlest does not show the strongest."""
+def _help(asked: Checkable) -> str:
+    """A fold for each hint and the solution, so that opening the gentlest shows no more."""
+    hints = asked.hint_texts()
     titles = [f"Hint {n}" for n in range(1, len(hints) + 1)] if hints[1:] else ["Hint"]
-    return "".join(_fold(f"{title} for {name}", hint) for title, hint in zip(titles, hints))
+    folds = [_fold(f"{title} for {asked.id}", hint) for title, hint in zip(titles, hints)]
+    return "".join([*folds, _fold(f"Solution to {asked.id}", asked.solution_text())])
 
 
 def _fold(summary: str, markdown: str) -> str:

@@ -32,6 +32,5 @@ def _page(site: Path, address: str) -> dict[str, object]:
 
 def _take(section: Tag, selector: str) -> str:
     """Remove the matching parts, and return their text."""
-    return " ".join(
-        " ".join(part.extract().get_text() for part in section.select(selector)).split()
-    )
+    texts = [part.extract().get_text() for part in section.select(selector)]
+    return " ".join(" ".join(texts).split())

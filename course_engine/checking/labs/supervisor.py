@@ -19,9 +19,8 @@ def grade(course: Course, folder: Path, names: list[str], why: bool = True) -> d
         return dict.fromkeys(names, Verdict("not attempted"))
     verdicts: dict[str, Verdict] = {}
     while not verdicts.keys() >= set(names):  # a worker that dies has settled one task at least
-        verdicts |= _run_worker(
-            folder.resolve(), json.dumps([course.address, names, verdicts, why])
-        )
+        job = json.dumps([course.address, names, verdicts, why])
+        verdicts |= _run_worker(folder.resolve(), job)
     return {name: verdicts[name] for name in names}
 
 

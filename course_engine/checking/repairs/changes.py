@@ -14,7 +14,7 @@ COUNTER = "_count"  # how the names of the calls that count a loop's turns begin
 
 
 class Change(NamedTuple):
-    """Put `new` in a node's field or, if the field is a list and there is an `position`, there."""
+    """Put `new` in a node's field or, if the field is a list and there is a `position`, there."""
 
     node: ast.AST
     field: str
@@ -26,9 +26,8 @@ class Change(NamedTuple):
     @contextmanager
     def made(self) -> Iterator[None]:
         old, i = getattr(self.node, self.field), self.position
-        setattr(
-            self.node, self.field, self.new if i is None else [*old[:i], self.new, *old[i + 1 :]]
-        )
+        new = self.new if i is None else [*old[:i], self.new, *old[i + 1 :]]
+        setattr(self.node, self.field, new)
         try:
             yield
         finally:

@@ -123,10 +123,7 @@ def other_variable(node: ast.expr, names: Names) -> Rewrites:
     others = [*names.variables, *names.functions, *numbers]
     if isinstance(node, ast.Name | ast.Constant) or text in others:
         for name in get_close_matches(text, others, len(others), 0):
-            yield (
-                name.replace("np.inf", "1e999"),
-                f"{quoted(node)} stands where `{name}` is wanted.",
-            )
+            yield name.replace("np.inf", "1e999"), f"`{text}` stands where `{name}` is wanted."
 
 
 def other_number(node: ast.expr, names: Names) -> Rewrites:

@@ -31,9 +31,8 @@ class Cell(Listing):
     def is_the_librarys(self, name: str) -> bool:
         """Whether the name was last given its meaning by importing or running the library."""
         if name in self.parts:
-            return self.parts[name].means(
-                Part(name, f"from {self.library.path.stem} import {name}")
-            )
+            imported = Part(name, f"from {self.library.path.stem} import {name}")
+            return self.parts[name].means(imported)
         code = getattr(unwrap(self.variables.get(name, id)), "__code__", None)
         return Path(getattr(code, "co_filename", "")).name == self.library.path.name
 

@@ -96,9 +96,8 @@ def _nothing_to_save(choice: Choice) -> list[str]:
             unsaved.difference_update(choice.tasks)
         return []
     what = " or ".join(choice.tasks) or "a task or a helper"
-    raise NotSaved(
-        " ".join([f"there is no code for {what} above save_cell().", *choice.remarks(set())])
-    )
+    absence = f"there is no code for {what} above save_cell()."
+    raise NotSaved(" ".join([absence, *choice.remarks(set())]))
 
 
 def _naming(sentence: str, keys: Iterable[str]) -> list[str]:

@@ -48,15 +48,13 @@ class Merge:
         key, old, file = new.key, self.before.get(new.key), self.library.path.name
         if new.owner and new.owner not in self.roots and not self.listing.members(new.owner):
             raise NotSaved(f"{file} has no class {new.owner} of yours to add to. Write it first.")
-        if old and self.library.is_edited(old) and key not in self.cell.parts:
+        if (is_edited := old and self.library.is_edited(old)) and key not in self.cell.parts:
             raise NotSaved(
                 f"the notebook's {key} is not the one that you wrote in {file}. To use the file's, "
                 f"run `%run {file}` and then this cell. To use the other, copy it into this cell."
             )
         history, tasks = self.library.history, self.choice.tasks
-        is_theirs = old and (
-            self.library.is_edited(old) or history.is_from_another_cell(old, tasks)
-        )
+        is_theirs = old and (is_edited or history.is_from_another_cell(old, tasks))
         if old and is_theirs and history.is_older(new, old):
             raise NotSaved(
                 f"{key} has been changed in {file} since this cell had its version. Copy the "
@@ -65,13 +63,12 @@ class Merge:
         harmed = [name for name in self._users(new) if name not in tasks]
         if harmed and (tasks or key not in self.roots):
             checks = [f'task("{name}").check()' for name in harmed if name in self.library.tasks]
+            both = f" To save both, add {' and '.join(checks)} to the cell." if checks else ""
+            borrow = f", or delete it and `%run {file}`" if old and not old.is_stub else ""
             is_fixed = key in (self.choice.contract if new.owner else self.choice.keys)
-            raise NotSaved(
-                f"this cell's {key} is not the one in {file}, so it would change "
-                f"{', '.join(harmed)}."
-                + ("" if is_fixed else f" Rename it, or delete it and `%run {file}`.")
-                + (f" To change both, add {' and '.join(checks)} to the cell." if checks else "")
-            )
+            apart = "" if is_fixed else f" To keep them apart, rename it{borrow}."
+            harm = f"is not the one in {file}, so it would change {', '.join(harmed)}"
+            raise NotSaved(f"this cell's {key} {harm}.{both}{apart}")
         return harmed
 
     def _users(self, new: Part) -> list[str]:
