@@ -139,9 +139,7 @@ class Reading:
         if given and given not in found:
             raise ValueError(f"header_row={given} is empty or outside the file. Rows count from 1.")
         if len(found) < 1 + bool(header):
-            raise ValueError(
-                "The file has no table: it needs a header and at least one row of data."
-            )
+            raise ValueError("The file has no table: it needs a header and a row of data.")
         width = max(map(len, found.values()))
         layout.require_width(width)
         top = {

@@ -186,9 +186,7 @@ def count_vector(sample_weight: Any, X: Any, y: Any) -> Array | None:
     require_same_rows(True, X=X, y=y, sample_weight=sample_weight)
     counts = numbers(sample_weight, "sample_weight", ndim=1)
     if len(counts) != len(X):
-        raise ValueError(
-            f"sample_weight has {len(counts)} values. Pass one for each of {len(X)} rows."
-        )
+        raise ValueError(f"sample_weight has {len(counts)} values. Pass {len(X)}, one per row.")
     require_finite(counts, "sample_weight")
     if negative := np.count_nonzero(counts < 0):
         raise ValueError(

@@ -52,9 +52,7 @@ def collect(course: Course, name: str, archive: Path, pattern: str | None = None
             for entry in entries:
                 file = f"{name}.ipynb" if [entry] == notebooks else Path(entry.filename).name
                 if entry.file_size > MOST_BYTES:
-                    problems.append(
-                        f"{entry.filename}: over {MOST_BYTES // 10**6} MB, so left out."
-                    )
+                    problems.append(f"{entry.filename}: over {MOST_BYTES // 10**6} MB. Left out.")
                 else:
                     _place(bundle.read(entry), folder / file)
     print(f"Collected {name} from {len(handed_in)} student(s).", *problems, sep="\n")

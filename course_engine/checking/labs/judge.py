@@ -56,10 +56,8 @@ class Judge:
             return None
         if all(map(is_stub, versions)):
             return Verdict("not attempted")
-        hiding = (
-            f"The stub at line {versions[-1].lineno} hides the {name} above it. Delete the stub."
-        )
-        return Verdict("not attempted", hiding)
+        hiding = f"The stub at line {versions[-1].lineno} hides the {name} above it."
+        return Verdict("not attempted", f"{hiding} Delete the stub.")
 
     def _tried(self, name: str) -> Verdict:
         try:
