@@ -23,7 +23,7 @@ GRADIENT_ONLY: dict[str, Callable[..., OptimizeResult]] = {
 }
 TOLERANCE = 1e-10  # on the gradient for whitened columns, so it has no units
 NEWTON_TOLERANCE = 1e-8  # enough where the last step squares the error
-FINE_TOLERANCE = 1e-13  # close to rounding error
+FINE_TOLERANCE = 1e-13  # close to rounding error: for flat losses, and solvers with no Hessian
 ARRIVED = 1e-5  # a Newton step this short leaves an error of about its square
 FLAT = 1e-5  # with less curvature than this, a small gradient does not mean arrival
 REFINEMENTS = 8  # the most that are tried
@@ -94,7 +94,7 @@ def _first_attempt(cases: Cases, solver: str, l2: float) -> Fit:
 def _cold_start(objective: Objective, v: Array, solver: str) -> tuple[Array, int, float]:
     """Where Newton's method takes over, the steps taken to get there, and its tolerance."""
     if solver in GRADIENT_ONLY:
-        run = GRADIENT_ONLY[solver](objective.value, objective.gradient, v, tol=TOLERANCE)
+        run = GRADIENT_ONLY[solver](objective.value, objective.gradient, v, tol=FINE_TOLERANCE)
     elif solver == "auto" and len(v) > WIDE:
         most = len(v) // 5  # these steps cost about as much as a whole fit by Newton's method
         run = lbfgs(objective.value, objective.gradient, v, tol=TOLERANCE, max_iter=most)

@@ -222,7 +222,7 @@ def test_what_a_task_takes_from_other_cells_goes_with_it(me):
         ("import mylogit\ndef sigmoid(z):\n    return mylogit.gradient(z, z, z)", "bare names"),
         (
             "def gradient(x):\n    return x\ndef sigmoid(z):\n    return gradient(z)",
-            "apart, rename it.",
+            "apart, rename it",
         ),
         ("from mylogit import gradient\ndef sigmoid(z, g=gradient):\n    return 1", "inside the"),
         ("if True:\n    def sigmoid(z):\n        return 3", "could not make `sigmoid`"),

@@ -61,7 +61,7 @@ def test_the_named_solver_takes_the_steps(solver, minimiser, options, work):
     assert work(curvature=False) == 300 * (model.n_passes_ - 1)
     whitening = Whitening(X)
     loss, start = Objective(Cases(X, y), whitening, 0), first_guess(Cases(X, y), whitening)
-    alone = minimiser(loss.value, loss.gradient, start, tol=fit.TOLERANCE, **options)
+    alone = minimiser(loss.value, loss.gradient, start, tol=fit.FINE_TOLERANCE, **options)
     assert model.n_iter_ == alone.nit > 5
 
 

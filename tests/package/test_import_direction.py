@@ -125,7 +125,7 @@ assert {each.grade(each.answer).status for each in exercises} == {"correct"}
 require_function(abs, abs, [(-1,)], {})
 text = inspect.getsource(mylogit_worked).replace("len(zeros))", "len(ones))")
 (file := pathlib.Path("mylogit.py")).write_text(text, encoding="utf-8")
-judge = Judge(COURSE, run_file(file), text, Mock(risking=lambda *_: nullcontext()))
+judge = Judge(COURSE, run_file(file), text, Mock(risking=lambda *_: nullcontext()), why=True)
 *others, last = map(judge.verdict, judge.tasks)
 assert {each.status for each in others} == {"passed"} and "`zeros`" in last.cause
 """

@@ -90,7 +90,7 @@ def test_a_counted_level_is_not_taken_for_an_identifier():
         (np.r_[np.nan, np.inf, counts[2:]], "2 missing or infinite"),
         (pd.Series([None, *counts[1:]], y.index, "Int64"), "1 missing"),
         (0 * counts, "zero for every row"),
-        (counts[1:], "one for each of 1043 rows"),
+        (counts[1:], "1043, one per row"),
         (pd.Series(counts, y.index)[::-1], "different orders"),
         (pd.Series(counts), "different indexes"),
         (["many"] * len(y), "only real numbers"),
