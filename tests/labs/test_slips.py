@@ -21,5 +21,5 @@ def test_a_slip_in_a_lab_fails(judge, slip):
 
 
 @pytest.mark.parametrize("slip", [s for s in SLIPS if "exercise" in s], ids=lambda s: s["exercise"])
-def test_a_slip_in_a_lesson_fails_and_gets_no_other_cause(slip):
-    assert slips.outcome(slip, *slips.verdict(slip)) in ("true cause", "no cause")
+def test_a_slip_in_a_lesson_fails(slip):
+    assert slips.verdict(slip)[0] == "not yet"

@@ -169,7 +169,7 @@ SLIPS = [
     ("bfgs", "    return np.array(path)", OUT_OF_STEPS, "steps run out"),
     ("backtracking", "x + alpha * direction", "x + direction", "repeated those trials"),
     ("backtracking", "if decreased(", "if not decreased(", "acceptable, and did not return"),
-    ("newton", "np.linalg.solve(hess(x), -g)", "-g / hess(x)", "inside backtracking"),
+    ("newton", "np.linalg.solve(hess(x)", "np.linalg.lstsq(hess(x)", "inside backtracking"),
     ("wolfe_search", "c2 * abs(start_slope)", "c2 * start_slope", "tried 1, which is acceptable"),
     ("wolfe_search", "and slope < 0", "and slope > 0", "although 1 was too short"),
     ("wolfe_search", "0.0, np.inf, 1.0", "0.0, 2.0, 1.0", "no step between 2 and inf"),
