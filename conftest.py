@@ -17,7 +17,11 @@ def pytest_configure(config: pytest.Config) -> None:
     start_kernel = nbval.plugin.RunningKernel
 
     def start_in_scratch(name: str, **options: Any) -> Any:
-        return start_kernel(name, **options | {"cwd": tempfile.mkdtemp(dir=scratch.name)})
+        options["cwd"] = tempfile.mkdtemp(dir=scratch.name)
+        try:
+            return start_kernel(name, **options)
+        except RuntimeError:  # no cell has run: the other worker can take a port chosen for it
+            return start_kernel(name, **options)
 
     nbval.plugin.RunningKernel = start_in_scratch
 
