@@ -230,10 +230,15 @@ def arrive(page, server):
 
 
 def save(page, overwrite=False):
-    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
+    """Wait for the checkpoint too: until it is made, JupyterLab ignores another Ctrl+S."""
+    with (
+        page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url),
+        page.expect_request_finished(lambda r: r.method == "POST" and "/checkpoints" in r.url),
+    ):
         page.keyboard.press("Control+s")
         if overwrite:
             page.get_by_role("button", name="Overwrite").click()
+    page.wait_for_timeout(200)  # for the page to read the reply
 
 
 def test_catching_up_passes_a_slip_and_the_advice_names_it(tmp_path, page):

@@ -11,6 +11,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tests.delivery.test_jupyterlab import save
+
 expect.set_options(timeout=60_000)
 
 # The kernel stays in `draw` for as long as the file "busy" exists.
@@ -176,8 +178,7 @@ def test_saving_and_running_work_after_using_any_control(page, lab, by):
             page.mouse.up()
         expect(control, selector).to_be_focused()
 
-        with page.expect_response(lambda r: r.request.method == "PUT" and name in r.url):
-            page.keyboard.press("Control+s")
+        save(page)
         kept = [(cell.cell_type, cell.source) for cell in nbformat.read(lab[0] / name, 4).cells]
         assert kept[0] == ("code", BOTH) and f"edit{number}" in kept[1][1], selector
 

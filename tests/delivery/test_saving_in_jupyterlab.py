@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.delivery.test_jupyterlab import launched, run_in, wait_for_kernel
+from tests.delivery.test_jupyterlab import launched, run_in, save, wait_for_kernel
 
 CELL = """from course_utils.exercises.labs import save_cell
 h = 0.25
@@ -19,9 +19,6 @@ def test_an_open_tab_saves_its_own_edits_round_a_task_from_a_cell(tmp_path, page
         page.keyboard.press("Control+End")
         page.keyboard.insert_text(text)
 
-    def saving():
-        return page.expect_response(lambda r: r.request.method == "PUT" and file.name in r.url)
-
     with launched(tmp_path) as server:
         page.goto(server["first_page"])
         wait_for_kernel(page)
@@ -35,12 +32,9 @@ def test_an_open_tab_saves_its_own_edits_round_a_task_from_a_cell(tmp_path, page
 
         page.get_by_role("tab", name=file.name).click()
         type_at_the_end("\nFIRST = 1\n")
-        with saving():
-            page.keyboard.press("Control+s")
-            page.get_by_role("button", name="Overwrite").click()
+        save(page, overwrite=True)
         type_at_the_end("SECOND = 2\n")  # the tab still has the stub, and is no longer asked
-        with saving():
-            page.keyboard.press("Control+s")
+        save(page)
         exec(text := file.read_text(encoding="utf-8"), library := {})
         assert (library["sigmoid"](0), library["FIRST"], library["SECOND"]) == (0.25, 1, 2)
 
