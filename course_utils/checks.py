@@ -1,6 +1,5 @@
 """Checks of what the package's functions are given."""
 
-import warnings
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -9,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_engine.arrays import Array, is_pandas, with_nan_for_gaps
-from course_engine.messages import CourseWarning, listing
+from course_engine.messages import CourseWarning as CourseWarning  # format 1's pickles look here
+from course_engine.messages import listing
 
 NUMBER = float | Real  # a float is a Real, but naming it first makes the test much quicker
 
@@ -79,11 +79,8 @@ def random_generator(seed: Any) -> "np.random.Generator":  # quoted, as np.rando
         raise ValueError(f"seed must be an integer, 0 or more; got {seed!r}.") from None
 
 
-def require_same_rows(strict: bool = False, /, **named: Any) -> None:
-    """Rows are paired by position, so pandas objects of one length must have the same index.
-
-    Unless `strict`, an index that was reset gets only a warning if nothing looks shuffled.
-    """
+def require_same_rows(**named: Any) -> None:
+    """Rows are paired by position, so pandas objects of one length must have the same index."""
     indexed = [(name, each.index) for name, each in named.items() if is_pandas(each)]
     for (first, index), (second, other) in pairwise(indexed):
         if len(index) != len(other) or index.equals(other) or list(index) == list(other):
@@ -94,15 +91,10 @@ def require_same_rows(strict: bool = False, /, **named: Any) -> None:
                 f"say which row is which, use {second}.loc[{first}.index]. If one index was reset "
                 f"and the rows are in step, use {second}.to_numpy()."
             )
-        message = (
+        raise ValueError(
             f"{first} and {second} have different indexes, so their rows may be out of step. "
             f"Take both from the same table or, if the rows are in step, use {second}.to_numpy()."
         )
-        reset = any(list(each) == list(range(len(each))) for each in (index, other))
-        in_order = index.is_monotonic_increasing and other.is_monotonic_increasing
-        if strict or not (reset and in_order):
-            raise ValueError(message)
-        warnings.warn(message, CourseWarning, stacklevel=4)
 
 
 def require_finite(array: Array, name: str) -> None:

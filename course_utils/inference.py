@@ -26,3 +26,15 @@ def wald_table(terms: list[str], coef: Array, covariance: Array) -> pd.DataFrame
         "odds_ratio": odds_ratio,
     }
     return pd.DataFrame(columns, index=pd.Index(terms, name="term"))
+
+
+def sandwich(bread: Array, X: Array, errors: Array, groups: Array | None = None) -> Array:
+    """A covariance that holds for weighted rows, or for rows that come in groups (lesson 19).
+
+    `bread` is the usual covariance, and `errors` each row's p - y, times its weight. X has no
+    column of ones. `groups` numbers each row's group from 0; by default each row is its own.
+    """
+    groups = np.arange(len(X)) if groups is None else groups
+    gradients = [np.bincount(groups, errors * x) for x in (1, *X.T)]  # a row for each weight
+    moves = bread @ gradients  # how far each group moves the weights
+    return moves @ moves.T

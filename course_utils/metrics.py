@@ -69,7 +69,7 @@ def precision(y: ArrayLike, predicted: ArrayLike) -> float:
     Returns
     -------
     float
-        It is 0, with a warning, if no row is predicted to be 1.
+        It is NaN, with a warning, if no row is predicted to be 1.
 
     Examples
     --------
@@ -90,7 +90,7 @@ def recall(y: ArrayLike, predicted: ArrayLike) -> float:
     Returns
     -------
     float
-        It is 0, with a warning, if no label is 1.
+        It is NaN, with a warning, if no label is 1.
 
     Examples
     --------
@@ -124,8 +124,13 @@ def roc_curve(y: ArrayLike, scores: ArrayLike) -> tuple[Array, Array, Array]:
     y, scores = _paired(y, scores, "scores")
     if y.min() == y.max():
         raise ValueError("y holds only one class. A ROC curve needs rows of both.")
+    return counted_roc(scores, 1 - y, y)
+
+
+def counted_roc(scores: Array, zeros: Array, ones: Array) -> tuple[Array, Array, Array]:
+    """The same curve, for rows that each stand for so many 0s and so many 1s."""
     thresholds, rank = np.unique(-scores, return_inverse=True)  # tied scores move together
-    false, true = (np.append(0, np.bincount(rank, rows).cumsum()) for rows in (1 - y, y))
+    false, true = (np.append(0, np.bincount(rank, rows).cumsum()) for rows in (zeros, ones))
     return false / false[-1], true / true[-1], np.append(np.inf, -thresholds)
 
 
@@ -229,8 +234,8 @@ def calibration_table(y: ArrayLike, p: ArrayLike, bins: int = 10) -> pd.DataFram
 
 def _share(counts: Array, reason: str) -> float:
     if counts.sum() == 0:
-        warnings.warn(f"{reason} is undefined. It is reported as 0.", CourseWarning, stacklevel=3)
-        return 0.0
+        warnings.warn(f"{reason} is undefined. It is NaN.", CourseWarning, stacklevel=3)
+        return np.nan
     return float(counts[1] / counts.sum())
 
 

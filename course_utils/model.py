@@ -15,7 +15,7 @@ from .fitting import SOLVERS, Fit, fit_weights
 from .fitting.cautions import MOST_NAMED, cautions
 from .fitting.encoding import Encoder, as_table, count_vector, label_vector, two_classes
 from .fitting.scikit_learn import BinaryClassifier, not_fitted
-from .inference import wald_table
+from .inference import sandwich, wald_table
 from .logistic import sigmoid
 
 
@@ -77,7 +77,8 @@ class LogisticRegression(BinaryClassifier):
         y : array_like
             A label for each row. Any two labels will do.
         sample_weight : array_like, optional
-            How many times each row counts: 3 is three such rows, and 0 is none.
+            How many times each row counts: 3 is three such rows, and 0 is none. Fractions are taken
+            as survey weights, and bring sandwich standard errors.
 
         Returns
         -------
@@ -102,13 +103,17 @@ class LogisticRegression(BinaryClassifier):
 
         self._encoder, self.classes_, self.terms_ = encoder, classes, encoder.terms
         self.n_features_in_ = len(encoder.columns)
-        self._keep(fit)
+        covariance = fit.covariance
+        if counts is not None and (counts % 1).any():  # these are not numbers of cases
+            p = sigmoid(matrix @ fit.weights[1:] + fit.weights[0])
+            covariance = sandwich(covariance, matrix, counts * (p - positive))
+        self._keep(fit, covariance)
         row_names = X.index if is_pandas(X) else _positions(len(X), sample_weight)
-        for message in cautions(fit, matrix, self.terms_, row_names):
+        for message in cautions(fit, matrix, self.terms_, row_names, counts):
             warnings.warn(message, CourseWarning, stacklevel=2)
         return self
 
-    def _keep(self, fit: Fit) -> None:
+    def _keep(self, fit: Fit, covariance: Array) -> None:
         self.intercept_, self.coef_ = float(fit.weights[0]), fit.weights[1:]
         self.log_likelihood_, self.converged_ = fit.log_likelihood, fit.converged
         self.n_iter_, self.n_passes_ = fit.steps, fit.passes
@@ -119,10 +124,8 @@ class LogisticRegression(BinaryClassifier):
             self._no_inference = "a penalised fit"
         elif not (fit.converged or fit.separating):
             self._no_inference = "a fit with no minimum found"
-        unknown = np.isnan(fit.weights if fit.limits is None else fit.limits)
-        unknown[fit.redundant + 1] = True
-        unknown |= bool(self._no_inference)
-        self.covariance_ = np.where(unknown | unknown[:, None], np.nan, fit.covariance)
+        unknown = fit.unknown() | bool(self._no_inference)
+        self.covariance_ = np.where(unknown | unknown[:, None], np.nan, covariance)
 
     def decision_function(self, X: Any) -> Array:
         """Each row's logit.
@@ -233,6 +236,7 @@ class LogisticRegression(BinaryClassifier):
         -------
         DataFrame
             `coef`, `std_err`, `z`, `p_value`, `ci_low`, `ci_high` and `odds_ratio`, by term.
+            Unless the labels are 0 and 1, its corner names the one whose odds these are.
 
         Examples
         --------
@@ -246,6 +250,8 @@ class LogisticRegression(BinaryClassifier):
         terms = ["intercept", *self.terms_]
         table = wald_table(terms, np.where(left_out, 0, coef), self.covariance_)
         table.loc[left_out, "odds_ratio"] = np.nan
+        if self.classes_.tolist() != [0, 1]:
+            table.columns.name = f"odds of {listing(self.classes_[1:])}"
         if self._no_inference:
             message = (
                 "Classical standard errors, p-values and intervals do not hold for "

@@ -1,4 +1,4 @@
-"""Read numbers as people write them: 2,5 and $1,200 and (300) and 5%."""
+"""Read numbers as people write them: 2,5 and $1,200 and (300) and 5% and 61 kg."""
 
 import re
 from collections import Counter
@@ -12,6 +12,16 @@ CURRENCY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪]|\b(?:USD|EUR|GBP|CHF|CAD|A
 SYMBOL = re.compile(rf"^([-+(]?)({CURRENCY}) ?| ?({CURRENCY}|%)(?=\)?$)")
 PLAIN_MARKS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
 OTHER_MARK = {".": ",", ",": "."}
+MEASUREMENT = re.compile(r"([-+]?[\d.,]*\d) ?(?!(?:st|nd|rd|th)$)([^\W\d_][^\s\d]*)")
+SIZES: list[dict[str, float]] = [  # units that can be converted into one another
+    {"mcg": 1, "ug": 1, "µg": 1, "mg": 1e3, "g": 1e6, "kg": 1e9}
+    | {"oz": 28349523.125, "lb": 453592370},
+    {"mm": 1, "cm": 10, "m": 1e3, "km": 1e6, "in": 25.4, "ft": 304.8, "mi": 1609344},
+    {"ml": 1, "cl": 10, "dl": 100, "l": 1e3},
+    {"ms": 0.001, "s": 1, "sec": 1, "min": 60, "minute": 60, "h": 3600, "hr": 3600, "hour": 3600}
+    | {"day": 86400, "week": 604800, "month": 2629800, "year": 31557600, "yr": 31557600},
+    {"kb": 1, "mb": 1e3, "gb": 1e6, "tb": 1e9},
+]
 
 
 def split_symbol(cell: str) -> tuple[str, str]:
@@ -27,9 +37,27 @@ def split_symbol(cell: str) -> tuple[str, str]:
     return figures, symbol
 
 
+def split_unit(cell: str) -> tuple[str, str]:
+    """The figures of a measurement such as 61 kg, and its unit."""
+    found = MEASUREMENT.fullmatch(cell.translate(PLAIN_MARKS))
+    return (found[1], found[2]) if found else (cell, "")
+
+
+def conversion(unit: str, wanted: str) -> float | None:
+    """How many of the wanted unit make one of this, if that is known. Hours are as an hour."""
+    names = [re.sub(r"(?<=\w\w)s$", "", each.lower()) for each in (unit, wanted)]
+    if names[0] == names[1]:
+        return 1
+    return next((s[names[0]] / s[names[1]] for s in SIZES if set(names) <= set(s)), None)
+
+
 def looks_numeric(cell: str) -> bool:
     """Whether the cell is a number under some convention."""
     return bool(FIGURES.fullmatch(cell) or FIGURES.fullmatch(split_symbol(cell)[0]))
+
+
+def mostly_numeric(cells: list[Any]) -> bool:
+    return 2 * sum(looks_numeric(str(cell).strip()) for cell in cells[:30]) > len(cells[:30])
 
 
 def find_decimal(columns: Iterable[Iterable[Any]]) -> str | None:
@@ -37,8 +65,8 @@ def find_decimal(columns: Iterable[Iterable[Any]]) -> str | None:
     votes: Counter[str] = Counter()
     for column in columns:
         cells = [cell.strip() for cell in column if isinstance(cell, str)]
-        marked = [cell for cell in cells if "." in cell or "," in cell][:30]
-        if marked and 2 * sum(map(looks_numeric, cells[:30])) > len(cells[:30]):
+        marked = [cell for cell in cells if "." in cell or "," in cell]
+        if marked and mostly_numeric(cells):
             numbers = [split_symbol(cell)[0] for cell in marked]
             for mark, other in OTHER_MARK.items():
                 whole = rf"[-+]?(?:\d*|\d{{1,3}}(?:[{other}' ]\d{{3}})+)"
@@ -60,17 +88,17 @@ def plain_numbers(
     point = decimal or "."
     other = OTHER_MARK[point]
     marks = thousands.translate(PLAIN_MARKS) if thousands else " '"
-    money = bool(symbols - {"%"})
+    money = any(re.fullmatch(CURRENCY, symbol) for symbol in symbols)
     proved = re.compile(rf"[{other}]\d{{3}}[.,]\d")  # as in 1,234.5 or 1,234,567
     if not thousands and (money or decimal == "." or any(map(proved.search, figures))):
         marks += other
     number = re.compile(NUMBER.format(f"[{point}]"))
     grouped = re.compile(GROUPED.format(f"[{point}]", f"[{re.escape(marks)}]"))
-    doubtful = re.compile(GROUPED.format("$", "[.]"))  # is €1.200 over a thousand?
+    doubtful = re.compile(GROUPED.format("$", "[.]"))  # is 1.200 over a thousand?
     tidy = str.maketrans(point, ".", marks)
     return [
         None
-        if (money and not decimal and doubtful.fullmatch(each))
+        if (not decimal and doubtful.fullmatch(each))
         or not (number.fullmatch(each) or grouped.fullmatch(each))
         else each.translate(tidy)
         for each in figures

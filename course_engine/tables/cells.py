@@ -1,121 +1,139 @@
-"""Decide what the cells of a column mean: numbers, true and false, text, or no value."""
+"""Decide what the cells of a column mean: numbers, dates, true and false, words, or no value."""
 
 import datetime
-import re
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import replace
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from ..messages import listing
-from .amounts import looks_numeric
+from .amounts import MEASUREMENT, SIZES, looks_numeric, mostly_numeric, split_symbol, split_unit
+from .column import Column, Distinct, sample, tidy
 from .dates import mostly_dates, read_dates
 from .doubts import Doubt
 from .number_columns import AsNumbers
-from .rules import ERRORS, MISSING, Rules, sample
-from .text_columns import spelling_twins
+from .rules import UNSURE, Rules
+from .text_columns import fold
+from .words import read_words
 
 MAX_CHARACTERS = 131_072  # in one cell
-TEXT = pd.Series(["text"]).dtype  # which differs between versions of pandas
-
-
-@dataclass
-class Column:
-    """A column's values. If it has a `doubt`, they are its cells, as yet without a type."""
-
-    values: pd.Series
-    unit: str = ""
-    doubt: Doubt | None = None
-    cautions: list[str] = field(default_factory=list)
-
-
-def as_frame(columns: dict[str, Column], copy: bool = True) -> pd.DataFrame:
-    return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=copy)
-
-
-def as_written(cell: Any) -> str:
-    """A cell as text: a whole number without its .0, and a date without its midnight."""
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
-        return str(int(cell))
-    return str(cell).removesuffix(" 00:00:00") if isinstance(cell, datetime.date) else str(cell)
-
-
-class Distinct:
-    """A column's different cells, so that each is examined once, however often it occurs.
-
-    `cells` and `words` hold those that have a value, as they came and as text.
-    """
-
-    def __init__(self, column: pd.Series, absent: list[str]) -> None:
-        self.column = column
-        self.codes, found = pd.factorize(column)
-        cells = pd.Series(found.tolist(), dtype=object)
-        self.written = pd.Series([as_written(c).strip() for c in cells.tolist()], dtype=object)
-        has_value = ~self.written.isin(absent)
-        self.cells, self.words = cells[has_value], self.written[has_value]
-
-    def all_are(self, kind: type) -> bool:
-        return len(self.cells) > 0 and all(isinstance(cell, kind) for cell in self.cells)
-
-    def spread(self, values: pd.Series) -> pd.Series:
-        """The whole column, given a value for each of `words`."""
-        places = np.full(len(self.written) + 1, -1)  # the last is for the code -1, which is a gap
-        places[values.index] = np.arange(len(values))
-        array = values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
-        taken = pd.api.extensions.take(array, places[self.codes], allow_fill=True)
-        dtype = object if values.dtype == object else None
-        return pd.Series(taken, self.column.index, name=self.column.name, dtype=dtype)
-
-    def text(self) -> pd.Series:
-        return self.spread(self.words.astype(TEXT))
-
-    def in_doubt(self, doubt: Doubt) -> Column:
-        return Column(self.spread(self.cells), doubt=doubt)
+TRUTH = {"true": True, "false": False}
 
 
 def read_column(cells: pd.Series, rules: Rules) -> Column:
-    """Give one column the first type that fits it. Its index holds row numbers, for messages."""
-    codes = [as_written(code) for code in rules.missing]
-    if cells.name in rules.text:
-        return Column(Distinct(cells, ["", *codes]).text().astype("category"))
-    if cells.dtype.kind != "O" or cells.dtype == "category":  # it has a type already
-        return Column(_without_codes(cells, rules))
-    if rules.dayfirst is None and _free_text(cells):
+    """Give a column the first type that fits it. One that is in doubt keeps its cells."""
+    name = cells.name
+    if rules.names("text", name):
+        coded = mostly_numeric(sample(cells[~cells.isin(UNSURE)].dropna()).tolist())
+        text = Distinct(cells, rules.absent(name, sparing=[] if coded else UNSURE)).text
+        return Column(text.astype("category"))
+    if cells.dtype == "category":
+        kinds = {isinstance(level, Real) for level in cells.cat.categories}
+        cells = cells.astype(object) if len(kinds) > 1 else cells  # ages and "refused", from Stata
+    if not Column(cells).is_text:
+        return Column(without_codes(cells, rules))
+    if rules.dayfirst is None and not rules.units and _free_text(cells):
         text = cells.str.strip()
-        doubt = _too_long(text, rules) if text.str.len().max() > MAX_CHARACTERS else None
-        return Column(text.mask(text.isin(MISSING + codes)), doubt=doubt)
+        return Column(text.mask(text.isin(rules.absent(name))), doubt=_too_long(text))
 
-    distinct = Distinct(cells, MISSING + codes)
-    if distinct.all_are(datetime.date):
-        return Column(distinct.spread(pd.to_datetime(distinct.cells)))
+    distinct = Distinct(cells, rules.absent(name))
+    column = _first_type(distinct, rules)
+    if column.doubt and not column.is_text:
+        return Column(distinct.spread(distinct.cells), doubt=column.doubt)
+    return replace(column, values=without_codes(column.values, rules))
+
+
+def _first_type(distinct: Distinct, rules: Rules) -> Column:
+    words = distinct.words
+    if max(map(len, words.tolist()), default=0) > MAX_CHARACTERS:
+        return Column(distinct.text, doubt=_too_long(distinct.text))
     if distinct.all_are(datetime.timedelta):
         return Column(distinct.spread(pd.to_timedelta(distinct.cells)))
-    if 0 < len(distinct.words) < 10 and distinct.words.str.lower().isin(["true", "false"]).all():
-        truth = distinct.spread((distinct.words.str.lower() == "true").astype("boolean"))
-        return Column(truth if truth.hasnans else truth.astype(bool))
-    return _from_words(distinct, rules)
+    if 0 < len(words) < 10 and words.str.lower().isin(TRUTH).all():
+        return Column(_as_truth(distinct))
+    if distinct.all_are(datetime.date) or (rules.dayfirst is not None and mostly_dates(words)):
+        return read_dates(distinct, rules)
+    if unit := rules.cells("units", distinct.name):
+        return AsNumbers(distinct, rules, split_unit).column(unit[0])
+    numbers = AsNumbers(distinct, rules)
+    return numbers.column() if numbers.are_meant() else read_words(distinct, rules)
 
 
-def _from_words(distinct: Distinct, rules: Rules) -> Column:
-    """Numbers, or else dates, or else categories."""
-    text = distinct.text()
-    longest = max(map(len, distinct.words.tolist()), default=0)  # quicker than every row's length
-    if longest > MAX_CHARACTERS:
-        return distinct.in_doubt(_too_long(text, rules))
-    numbers = AsNumbers(distinct.cells, distinct.words, text, rules)
-    if doubt := numbers.doubt():
-        return distinct.in_doubt(doubt)
-    if numbers.fit:
-        return Column(_without_codes(distinct.spread(numbers.values()), rules), numbers.unit)
-    if rules.dayfirst is not None and mostly_dates(text):
-        dates = read_dates(text, rules.dayfirst)
-        return distinct.in_doubt(dates) if isinstance(dates, Doubt) else Column(dates)
-    has_na = "NA" not in rules.missing and bool((distinct.written == "NA").any())
-    return _categories(text, distinct.words, has_na)
+def as_quantity(column: Column, rules: Rules) -> Column:
+    """Text that is dates, or measurements such as 61 kg, as those. Anything else stays."""
+    if not column.is_text:
+        return column
+    distinct = Distinct(column.values, [""])
+    if mostly_dates(column.values):
+        column = read_dates(distinct, rules)
+    elif _are_measurements(distinct.words.tolist()):
+        figures = distinct.words.map(lambda word: split_unit(word)[0]).to_frame()
+        column = AsNumbers(distinct, rules.with_decimal_of(figures), split_unit).column()
+    return replace(column, values=without_codes(column.values, rules))
+
+
+def _are_measurements(words: list[str]) -> bool:
+    """A few codes, such as 3G and 4G, or 2 beds and 1 bath, are levels."""
+    units = [found[2].rstrip("s") for word in words if (found := MEASUREMENT.fullmatch(word))]
+    if len(units) <= 0.8 * len(words):
+        return False
+    kinds = set(units)
+    spaced = all(" " in word for word in words)
+    known = {unit.lower() if spaced or len(unit) > 1 else unit for unit in kinds}
+    if len(kinds) > 1 and any(known <= set(sizes) for sizes in SIZES):
+        return True
+    return len(words) > 12 or (len(set(map(fold, kinds))) == 1 and (spaced or len(words) >= 8))
+
+
+def read_like(cells: pd.Series, fitted: Column, rules: Rules) -> tuple[pd.Series, pd.Series]:
+    """New cells, read as an earlier column was, and whether each could not be read so."""
+    kind, name = fitted.values.dtype.kind, cells.name
+    if kind == cells.dtype.kind != "O" or (kind in "iuf" and cells.dtype.kind in "biuf"):
+        return without_codes(cells, rules), pd.Series(False, cells.index)
+    levels = fitted.values.dropna().unique().tolist() if kind == "O" else []
+    distinct = Distinct(cells, rules.absent(name, sparing=[tidy(each) for each in levels]))
+    if kind in "iuf":
+        split = split_symbol if split_symbol(f"1{fitted.unit}")[1] == fitted.unit else split_unit
+        figures = distinct.words.map(lambda word: split(word)[0]).to_frame()
+        values = (
+            AsNumbers(distinct, rules.with_decimal_of(figures), split).column(fitted.unit).values
+        )
+    elif kind == "M":
+        values = read_dates(distinct, replace(rules, dayfirst=fitted.dayfirst)).values
+    elif kind == "m":
+        values = distinct.spread(pd.to_timedelta(distinct.words, errors="coerce"))
+    elif kind == "b":
+        values = _as_truth(distinct)
+    else:
+        spellings = {tidy(level): level for level in levels}
+        folded = {} if rules.names("text", name) else {fold(w): spellings[w] for w in spellings}
+        known = [spellings.get(word, folded.get(fold(word), word)) for word in distinct.words]
+        values = distinct.spread(pd.Series(known, distinct.words.index, dtype=object))
+    return without_codes(values, rules), values.isna() & distinct.text.notna()
+
+
+def without_codes(values: pd.Series, rules: Rules) -> pd.Series:
+    """A code for missing, such as -999, may be stored as a number, or written as -999.0."""
+    codes = pd.Series(rules.cells("missing", values.name), dtype=object)
+    if codes.empty:
+        return values
+    if values.dtype == "category":
+        return values.cat.remove_categories(
+            [c for c in values.cat.categories if tidy(c) in {*codes}]
+        )
+    if values.dtype.kind == "M":
+        days = np.datetime_as_string(values.to_numpy("datetime64[s]"), "D")
+        return values.mask(np.isin(days, codes.tolist()))
+    if values.dtype.kind in "iuf":
+        return values.mask(values.isin(pd.to_numeric(codes, errors="coerce").dropna()))
+    return values
+
+
+def _as_truth(distinct: Distinct) -> pd.Series:
+    truth = distinct.words.str.lower().map(TRUTH | {"1": True, "0": False})
+    values = distinct.spread(truth.astype("boolean"))
+    return values if values.hasnans else values.astype(bool)
 
 
 def _free_text(cells: pd.Series) -> bool:
@@ -125,46 +143,12 @@ def _free_text(cells: pd.Series) -> bool:
     return varied and sum(looks_numeric(str(cell).strip()) for cell in some) < 50
 
 
-def _too_long(text: pd.Series, rules: Rules) -> Doubt:
+def _too_long(text: pd.Series) -> Doubt | None:
+    lengths = text.str.len()
+    if not lengths.max() > MAX_CHARACTERS:
+        return None
     return Doubt(
         f"Column {text.name!r} has a cell of over {MAX_CHARACTERS:,} characters in row "
-        f"{text.str.len().idxmax()}. Shorten it, {rules.or_keep(text.name)}"
+        f"{lengths.idxmax()}.",
+        {"if it is meant to be so long": {"text": [text.name]}},
     )
-
-
-def _without_codes(values: pd.Series, rules: Rules) -> pd.Series:
-    """A code for missing, such as -999, may be stored as a number, or written as -999.0."""
-    if values.dtype.kind not in "iuf" or not rules.missing:
-        return values
-    codes = pd.to_numeric(pd.Series(rules.missing, dtype=object), errors="coerce").dropna()
-    return values.mask(values.isin(codes))
-
-
-def _categories(text: pd.Series, words: pd.Series, has_na: bool) -> Column:
-    """Merge Yes and yes, unless nearly all cells differ, and point out what may be misread."""
-    name, cautions = text.name, []
-    few = len(words) <= max(10, len(text) // 10)
-    if few and words.str.casefold().nunique() < words.nunique():
-        twins = spelling_twins(text.value_counts(sort=False))
-        text = text.replace(twins)
-        cautions.append(
-            f"Column {name!r}: read {listing(twins)} as {listing(twins.values())}. "
-            f"If capitals matter, pass text=[{name!r}]."
-        )
-    if has_na and _could_be_a_place(str(name), words):
-        cautions.append(
-            f"Column {name!r}: 'NA' is read as missing. If it is a value, such as North America, "
-            f"pass text=[{name!r}]. If not, pass missing=['NA']."
-        )
-    if errors := words[words.isin(ERRORS)].tolist():
-        cautions.append(
-            f"Column {name!r} has the spreadsheet error {errors[0]!r} in row "
-            f"{(text == errors[0]).idxmax()}. Mend the cell, or pass missing={errors}."
-        )
-    return Column(text, cautions=cautions)
-
-
-def _could_be_a_place(name: str, words: pd.Series) -> bool:
-    """Whether NA would be at home in this column, as it is beside EU and APAC."""
-    codes = words.str.fullmatch("[A-Z]{2,5}") & ~words.isin(["YES", "NO", "MALE"])
-    return codes.mean() > 0.5 or bool(re.search("region|country|continent|market", name.lower()))

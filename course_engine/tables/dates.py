@@ -1,11 +1,12 @@
 """Read dates that are written as text, without guessing what 03/04/2021 means."""
 
+import datetime
 import re
 
 import pandas as pd
 
-from .doubts import Doubt
-from .rules import sample
+from .column import Column, Distinct, sample
+from .rules import Rules
 
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 CLOCK = r"\d\d?:\d\d.*"
@@ -23,6 +24,8 @@ DATE_OR_TIME = re.compile(
     rf"(?:[T, ]+{CLOCK})?|{CLOCK}",
     re.IGNORECASE,
 )
+SHORT_YEAR = re.compile(rf"^(\d\d?[-/. ](?:\d\d?|{MONTH})[-/. ])(\d\d)(?!\d)", re.IGNORECASE)
+YEARS_BACK, YEARS_AHEAD = 50, 10  # so near to today, two digits can mean only one year
 
 
 def mostly_dates(column: pd.Series) -> bool:
@@ -30,34 +33,43 @@ def mostly_dates(column: pd.Series) -> bool:
     return 2 * sum(bool(DATE.fullmatch(str(cell))) for cell in some) > len(some)
 
 
-def read_dates(column: pd.Series, dayfirst: bool | None) -> pd.Series | Doubt:
-    """The column as dates. Its index holds row numbers, for the messages."""
-    cells = column.dropna().drop_duplicates().astype(object)
+def read_dates(distinct: Distinct, rules: Rules) -> Column:
+    """The dates, with gaps for cells that are none."""
+    words, today = distinct.words, datetime.date.today().year
+    latest = rules.latest_year or today + YEARS_AHEAD
+
+    def full_year(digits: str) -> int:
+        return latest - (latest - int(digits)) % 100
+
+    cells = words.str.replace(SHORT_YEAR, lambda m: f"{m[1]}{full_year(m[2])}", regex=True)
     parts = cells.str.extract(f"^{EITHER_WAY}$").dropna().astype(int)
     first, second = parts[0], parts[1]
-
-    def where(row: int) -> str:
-        return f"Column {column.name!r} has {cells[row]!r} in row {row}"
-
-    if dayfirst is None:
-        if (first != second).any() and parts.max(axis=None) <= 12:
-            return Doubt(
-                f"{where((first != second).idxmax())}, which could be either of two dates. "
-                "Pass dayfirst=True if the day comes first, or dayfirst=False if the month does."
-            )
+    dayfirst = rules.dayfirst
+    if dayfirst is None and (parts > 12).any(axis=None):
         dayfirst = bool((first > 12).sum() > (second > 12).sum())
 
     def parse(some: pd.Series, dayfirst: bool) -> pd.Series:
         return pd.to_datetime(some, format="mixed", dayfirst=dayfirst, errors="coerce", utc=True)
 
-    possible = parts.index[(second if dayfirst else first) <= 12]
-    others = [row for row, cell in cells.drop(parts.index).items() if DATE.fullmatch(cell)]
-    dates = pd.concat([parse(cells[possible], dayfirst), parse(cells[others], False)])
+    either = (first != second) & (dayfirst is None)
+    possible = parts.index[((second if dayfirst else first) <= 12) & ~either]
+    others = [i for i, cell in cells.drop(parts.index).items() if DATE.fullmatch(cell)]
+    dates = pd.concat([parse(cells[possible], bool(dayfirst)), parse(cells[others], False)])
     dates = dates.reindex(cells.index).dt.tz_localize(None)
-    if len(bad := cells[dates.isna()]):
+
+    column = Column(distinct.spread(dates), dayfirst=dayfirst)
+    distant = words[(cells != words) & (dates.dt.year < today - YEARS_BACK)].tolist()
+    if either.any():
+        orders = {"if the day comes first": True, "if the month does": False}
+        answers = {meaning: {"dayfirst": order} for meaning, order in orders.items()}
+        column.doubt = distinct.doubt([words[either.idxmax()]], "which is one of two days", answers)
+    elif bad := words[dates.isna()].unique().tolist():
         order = f" with the {'day' if dayfirst else 'month'} first" if len(parts) else ""
-        return Doubt(
-            f"{where(bad.index[0])}, which is not a date{order}. Mend the cell, or pass "
-            f"missing={list(bad[:10])} if it means no value."
-        )
-    return dates.set_axis(cells).reindex(column).set_axis(column.index).rename(column.name)
+        answers = distinct.as_gaps(bad) | distinct.as_typed()
+        column.doubt = distinct.doubt(bad, f"which is not a date{order}", answers)
+    elif distant and not rules.latest_year:
+        ahead = today + 100 - YEARS_BACK
+        centuries = {"if no date is in the future": today, f"if they run up to {ahead}": ahead}
+        years = {meaning: {"latest_year": year} for meaning, year in centuries.items()}
+        column.doubt = distinct.doubt(distant[:1], "which does not say its century", years)
+    return column

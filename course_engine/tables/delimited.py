@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -13,11 +13,12 @@ from typing import Any
 import pandas as pd
 
 from .amounts import looks_numeric
-from .doubts import Doubt
+from .doubts import Doubt, Options
 from .layout import TOP, require_width
 
 SEPARATORS = ",;\t|"
 MAX_FIELDS = 125_000_000  # lines times columns
+NO_QUOTES: dict[str, Options] = {"if quotes are ordinary characters here": {"quotes": False}}
 
 
 class TextFile:
@@ -28,14 +29,19 @@ class TextFile:
             content = file.read_text(encoding=encoding).removeprefix("\ufeff")
         except (UnicodeError, LookupError):
             raise Doubt(
-                f"{file.name} is not {encoding} text. Pass its encoding, such as "
-                'encoding="cp1252" or encoding="utf-16", or save it again as "CSV UTF-8".'
+                f'{file.name} is not {encoding} text. Name its encoding, or save as "CSV UTF-8".',
+                {
+                    "if it was saved as CSV on Windows, in a western language": {
+                        "encoding": "cp1252"
+                    },
+                    'if it was saved as "Unicode text"': {"encoding": "utf-16"},
+                },
             ) from None
         if "\0" in content:
             line = content.count("\n", 0, content.index("\0")) + 1
             raise Doubt(
-                f"{file.name} has a NUL character in line {line}. Delete it, or pass "
-                'encoding="utf-16-le" if the file was saved as Unicode text.'
+                f"{file.name} has a NUL character in line {line}. Delete it, if it is a stray one.",
+                {'if the file was saved as "Unicode text"': {"encoding": "utf-16-le"}},
             )
         if declared := re.match(r"sep=(.)\n", content):  # a line that spreadsheets write and obey
             separator, content = separator or declared[1], content[5:]
@@ -43,6 +49,7 @@ class TextFile:
         if "\n" in self.lines[-1]:
             raise ValueError(f"{file.name} has over {MAX_FIELDS // 10:,} lines. Save a part of it.")
         self.quotes = quotes
+        self.hidden: set[int] = set()
         self.quoting: Any = csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL
         self.separator = separator or max(SEPARATORS + " ", key=self._plausibility)
         if not isinstance(self.separator, str) or len(self.separator) != 1:
@@ -62,24 +69,42 @@ class TextFile:
         discount = 0.6 if separator == " " else 1  # spaces are common inside cells
         return discount * count * (1.1 - len(joined) / len(fields)), width
 
-    def _reader(self, lines: list[str], separator: str) -> Any:
+    def holds(self, field: str) -> bool:
+        """Whether some field may match this pattern. It is much quicker than looking at each."""
+        edge = f'[{re.escape(self.separator)}\n" ]'
+        return bool(re.search(f"{edge}(?:{field}){edge}", "\n".join([*self.lines, ""])))
+
+    def units(self, rows: Iterable[int]) -> dict[int, str]:
+        return {}  # any symbols are in the cells themselves
+
+    def _reader(self, lines: Iterable[str], separator: str) -> Any:
         ended = (f"{line}\n" for line in lines)
         return csv.reader(ended, delimiter=separator, skipinitialspace=True, quoting=self.quoting)
 
-    def _records(self) -> Iterator[tuple[int, list[str], slice]]:
-        """Each row's number, its fields, and the lines that it takes up."""
-        reader, start = self._reader(self.lines, self.separator), 0
-        for number, fields in enumerate(reader, 1):
-            yield number, fields, slice(start, reader.line_num)
-            start = reader.line_num
+    def _records(self, width: int = 0) -> Iterator[tuple[int, list[str] | None, slice]]:
+        """Each row's number, its fields, and the lines that it takes up.
+
+        Given the table's `width`, a row with a stray quote has no fields, and ends with its line.
+        """
+        number = start = 0
+        while (first := start) < len(self.lines):
+            rest = (self.lines[i] for i in range(first, len(self.lines)))
+            for fields in (reader := self._reader(rest, self.separator)):
+                number, span = number + 1, slice(start, first + reader.line_num)
+                if width and fields and self._has_stray_quote(fields, span, width):
+                    yield number, None, span
+                    start += 1
+                    break
+                yield number, fields, span
+                start = span.stop
 
     def top(self, start: int, skip: list[int]) -> dict[int, list[Any]]:
         """The first rows that hold anything, from row `start` on."""
-        rows = ((n, f) for n, f, _ in self._records() if n >= start and "".join(f).strip())
+        rows = ((n, f) for n, f, _ in self._records() if n >= start and f and "".join(f).strip())
         with _long_fields():
             top = dict(islice(((n, fields) for n, fields in rows if n not in skip), TOP))
         if len(top) == 1 and len(self.lines) > 1 and "\n" in "".join(*top.values())[:-1]:
-            raise _stray_quote(min(top), "is never closed")
+            raise Doubt(f'A quote (") in row {min(top)} is never closed.', NO_QUOTES)
         return top
 
     def body(self, after: int, header: list[str], skip: list[int], **options: Any) -> pd.DataFrame:
@@ -101,11 +126,7 @@ class TextFile:
                         if all(len(row) >= named and "".join(row).strip() for row in rows):
                             return table
             numbers, lines = self._checked_rows(after, len(header), named, skip)
-        try:
-            table = self._parse(lines, options | {"names": range(len(header))})
-        except pd.errors.ParserError:
-            raise _stray_quote(numbers[-1], "is never closed") from None
-        return table.set_axis(numbers)
+        return self._parse(lines, options | {"names": range(len(header))}).set_axis(numbers)
 
     def _parse(self, lines: list[str], options: dict[str, Any]) -> pd.DataFrame:
         return pd.read_csv(
@@ -124,35 +145,59 @@ class TextFile:
         self, after: int, width: int, named: int, skip: list[int]
     ) -> tuple[list[int], list[str]]:
         """The numbers and text of the rows to read. (pandas would pad a short row in silence.)"""
-        numbers, lines, ragged, skipped = [], [], {}, set(skip)
-        for number, fields, span in self._records():
-            if number <= after or number in skipped or not "".join(fields).strip():
+        numbers, lines, ragged, quoted, skipped = [], [], {}, {}, set(skip)
+        for number, fields, span in self._records(width):
+            if number <= after or number in skipped:
                 continue
             text = "\n".join(self.lines[span])
-            if fields[-1].endswith("\n") and not self.lines[span.stop - 1].startswith('"'):
-                raise _stray_quote(number, "is never closed")
-            if "\n" in text and self.quotes is None and self._swallows_rows(fields, width):
-                raise _stray_quote(
-                    number, "takes in the rows below it", ", or quotes=True if that is one cell"
-                )
-            if len(fields) < named or "".join(fields[width:]).strip():
+            if fields is None:
+                quoted[number] = span
+            elif not "".join(fields).strip():
+                continue
+            elif len(fields) < named or "".join(fields[width:]).strip():
                 require_width(len(fields))
-                if "\n" in text:
-                    raise _stray_quote(number, "runs on to a later line, and leaves the row ragged")
                 ragged[number] = len(fields)
-            elif len(fields) > width:  # only separators trail
-                text = text.rsplit(self.separator, len(fields) - width)[0]
-            numbers.append(number)
-            lines.append(text)
+            else:
+                trailing = max(len(fields) - width, 0)  # separators, with nothing between them
+                numbers.append(number)
+                lines.append(text.rsplit(self.separator, trailing)[0])
+        damaged = sorted([*quoted, *ragged])
+        answers: dict[str, Options] = {}
+        if len(damaged) <= 100 and numbers:
+            answers[f"to do without {len(damaged)} damaged row(s)"] = {"skip_rows": damaged}
+        if quoted:
+            about = f'A stray quote (") in row {min(quoted)} takes in what follows it. Mend it.'
+            raise Doubt(about, self._ways_to_quote(list(quoted.values()), width) | answers)
         if ragged:
+            if not numbers and set(ragged.values()) == {width + 1}:
+                answers["if the first field is the row's name"] = {"row_names": True}
             row, count = next(iter(ragged.items()))
-            few = len(ragged) <= 20 and len(ragged) < len(numbers)
-            option = f"skip_rows={sorted([*skip, *ragged])}" if few else "separator= or header_row="
             raise Doubt(
                 f"Ragged rows: row {row} has {count} field(s), but the table has {width}. Mend it, "
-                f"quoting any text that holds the separator, or pass {option}."
+                "quoting any text that holds the separator. If the table was misread, name its "
+                "separator or its header_row.",
+                answers,
             )
         return numbers, lines
+
+    def _ways_to_quote(self, spans: list[slice], width: int) -> dict[str, Options]:
+        """The settings of `quotes` under which these rows, and those below, would be whole."""
+        below = filter(str.strip, self.lines[spans[0].start :])
+        answers = NO_QUOTES if all(x.count(self.separator) == width - 1 for x in below) else {}
+        fields = next(self._reader(self.lines[spans[0]], self.separator))
+        if self.quotes is None and len(fields) == width and not self._is_open(fields, spans[0]):
+            return answers | {"if the quoted lines are one cell": {"quotes": True}}
+        return answers
+
+    def _is_open(self, fields: list[str], span: slice) -> bool:
+        return fields[-1].endswith("\n") and not self.lines[span.stop - 1].startswith('"')
+
+    def _has_stray_quote(self, fields: list[str], span: slice, width: int) -> bool:
+        if span.stop - span.start == 1:
+            return fields[-1].endswith("\n")
+        ragged = len(fields) < width or bool("".join(fields[width:]).strip())
+        swallows = self.quotes is None and self._swallows_rows(fields, width)
+        return ragged or swallows or self._is_open(fields, span)
 
     def _swallows_rows(self, fields: list[str], width: int) -> bool:
         """Whether the lines of a cell are really rows, caught between two stray quotes."""
@@ -166,13 +211,6 @@ class TextFile:
                 if width > 1 and 2 * counts.count(width - 1) > len(counts):
                     return True
         return False
-
-
-def _stray_quote(row: int, fault: str, otherwise: str = "") -> Doubt:
-    return Doubt(
-        f'A quote (") in row {row} {fault}. Mend it, or pass quotes=False to read quotes as '
-        f"ordinary characters{otherwise}."
-    )
 
 
 @contextmanager

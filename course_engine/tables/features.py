@@ -1,34 +1,40 @@
 """Turn a column into a feature: a number with a step that a reader can picture, or levels."""
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..messages import listing
-from .cells import TEXT, Column, read_column
-from .dates import mostly_dates, read_dates
+from .cells import as_quantity, read_like
+from .column import Column, as_written, whereabouts
 from .doubts import Doubt
+from .outliers import placeholders
 from .rules import Rules
 from .text_columns import most_levels
 
-NUMBER_WITH_UNIT = r"([-+]?[\d.,]*\d) ?([^\W\d][^\s\d]*)"  # 61 kg
 DAYS = "days since 1970"  # the unit of a date
 PERIODS = {1: "1 day", 7: "1 week", 30: "30 days", 365.25: "1 year", 3652.5: "10 years"}
+CURRENCIES = tuple("$€£¥₹")
 
 
 @dataclass
 class Feature:
-    """`values` are floats, or categories."""
+    """`values` are floats, or categories. `ordered` says that their owner chose their order."""
 
-    values: pd.Series
-    unit: str = ""
-    cautions: list[str] = field(default_factory=list)
+    column: Column
+    ordered: bool = False
 
-    @property
-    def has_levels(self) -> bool:
-        return self.values.dtype == "category"
+    def __post_init__(self) -> None:
+        self.values = _as_values(self.column.values)
+        self.has_levels = self.values.dtype == "category"
+        self.unit = {"M": DAYS, "m": "days"}.get(self.column.values.dtype.kind, self.column.unit)
+
+    def read(self, cells: pd.Series, rules: Rules) -> tuple[pd.Series, pd.Series]:
+        """New cells as values of this feature, and whether each could not be read as one."""
+        values, unread = read_like(cells, self.column, rules)
+        return _as_values(values), unread
 
     def amount(self, size: float) -> str:
         """A difference in this feature, in words."""
@@ -36,22 +42,27 @@ class Feature:
             return PERIODS.get(size, f"{number(size)} days")
         if self.unit == "%":
             return f"{number(100 * size)} percentage point{'' if size == 0.01 else 's'}"
-        if self.unit.endswith(tuple("$€£¥₹")):
+        if self.unit.endswith(CURRENCIES):
             return self.unit + number(size)
         return f"{number(size)} {self.unit}".strip()
 
     def value(self, x: float) -> str:
         """One value of this feature, in words."""
         if self.unit == DAYS:
-            return str(pd.Timestamp(x, unit="D").date())
+            return str(np.datetime64(int(np.floor(x)), "D"))
+        if self.column.values.dtype.kind == "b":
+            return str(bool(x))
         if self.unit == "%":
             return f"{number(100 * x)}%"
-        return self.amount(x) if self.unit else f"{x:.10g}"
+        written = number(x, 6)
+        if self.unit.endswith(CURRENCIES):
+            return self.unit + written
+        return f"{written.replace(',', '') if abs(x) < 1e4 else written} {self.unit}".strip()
 
-    def round_step(self, x: pd.Series) -> float:
+    def round_step(self, x: Array) -> float:
         """1, 2 or 5 times a power of ten, near the usual distance between two of the values x."""
-        quartiles = x.quantile(0.75) - x.quantile(0.25)
-        spread = min(x.std(), quartiles or np.inf)  # the quartiles ignore a wild cell
+        quartiles = np.ptp(np.quantile(x, [0.25, 0.75]))
+        spread = min(x.std(ddof=1), quartiles or np.inf)  # the quartiles ignore a wild cell
         if not 0 < spread < np.inf:
             return 1.0
         power = int(np.floor(np.log10(spread)))
@@ -73,62 +84,64 @@ def number(value: float, digits: int = 3, zeros: bool = False) -> str:
     return text if zeros or "." not in text else text.rstrip("0").rstrip(".")
 
 
-def as_feature(column: Column, rules: Rules) -> Feature:
+def as_feature(column: Column, rules: Rules, cases: float) -> Feature:
     """Raise a ValueError that names the column if it cannot be a feature as it stands."""
-    values, name = column.values, column.values.name
-    if column.doubt:
-        raise column.doubt
-    if values.isna().all():
-        raise ValueError(f"Column {name!r} is empty. Leave it out.")
-    cautions = list(column.cautions)
-    if values.dtype.kind == "O" and values.dtype != "category":
-        if mostly_dates(values):
-            values = read_dates(values, rules.dayfirst)
-            if isinstance(values, Doubt):
-                raise values
-        elif measured := _measurements(values, rules):
-            return measured
-    if values.dtype.kind in "Mm":
-        start = pd.Timestamp(0, tz=values.dt.tz) if values.dtype.kind == "M" else pd.Timedelta(0)
-        unit = DAYS if values.dtype.kind == "M" else "days"
-        return Feature((values - start) / pd.Timedelta(days=1), unit, cautions)
-    if values.dtype.kind in "biuf":
-        floats = pd.Series(values.to_numpy(float, na_value=np.nan), values.index, name=name)
-        return Feature(floats.where(np.isfinite(floats)), column.unit, cautions)
-    levels = values.nunique()
-    if levels > most_levels(values.count()):
-        raise ValueError(
-            f"Column {name!r} has {levels:,} different values in {values.count():,} rows, such as "
-            f"{listing(values.dropna().astype(str).str[:30], 2)}. If it is a name or an "
-            "identifier, leave it out. If not, merge its levels in prepare."
-        )
-    words = values.astype(object).map(str, na_action="ignore").astype(TEXT)
-    return Feature(words.astype("category"), "", cautions)
-
-
-def _measurements(values: pd.Series, rules: Rules) -> Feature | None:
-    """Cells such as 61 kg, as numbers. A few codes such as 3G and 4G are levels, not these."""
-    cells = values.dropna().drop_duplicates()
-    parts = [re.fullmatch(NUMBER_WITH_UNIT, cell) for cell in cells]
-    units = pd.Series([part[2] for part in parts if part], dtype=object)
-    if len(units) <= 0.8 * len(cells) or (len(cells) < 8 and not all(" " in c for c in cells)):
-        return None
-    unit = units.mode()[0]
-    if not unit[0].isalpha() or unit in ("st", "nd", "rd", "th"):
-        return None
-    same = [
-        part is not None and part[2].lower().rstrip("s") == unit.lower().rstrip("s")
-        for part in parts
-    ]
-    if not all(same):
-        if len(cells) <= 12:
-            return None
-        odd = cells[[not each for each in same]]
+    name = column.values.name
+    if column.values.isna().all():
+        raise Doubt(f"Column {name!r} is empty.")
+    declared = column.values.dtype == "category" and not rules.names("text", name)
+    feature = Feature(as_quantity(column, rules), ordered=declared)
+    if doubt := feature.column.doubt:
+        raise doubt
+    values = feature.values
+    if not feature.has_levels:
+        _ask_about_placeholders(feature, rules)
+    elif (levels := values.nunique()) > most_levels(
+        max(cases, len(values)) * values.notna().mean()
+    ):
         raise Doubt(
-            f"Column {values.name!r} is mostly in {unit!r}, but has {odd.iloc[0]!r} in row "
-            f"{odd.index[0]}. Put them in one unit, or pass "
-            f"missing={[*rules.missing, *odd[:20]]} to do without those cells."
+            f"Column {name!r} has {levels:,} different values in {values.count():,} rows, such as "
+            f"{listing(values.dropna().astype(str).str[:30], 2)}. Unless it is a name or an "
+            "identifier, merge its levels in prepare, or make it numbers there with pd.to_numeric."
         )
-    figures = values.map({part[0]: part[1] for part in parts if part})
-    rules = replace(rules, text=[]).with_decimal_of(figures.to_frame())
-    return replace(as_feature(read_column(figures, rules), rules), unit=unit)
+    return feature
+
+
+def _as_values(values: pd.Series) -> pd.Series:
+    kind = values.dtype.kind
+    if kind == "O":
+        levels = values.astype("category")
+        return levels.map({level: as_written(level) for level in levels.cat.categories}).astype(
+            "category"
+        )
+    if kind in "Mm":
+        times = values.to_numpy(f"{kind}8[s]")
+        floats = (times - np.zeros((), times.dtype)) / np.timedelta64(1, "D")
+    else:
+        floats = (
+            values.to_numpy(float, na_value=np.nan) if values.dtype != float else values.to_numpy()
+        )
+    floats = np.where(np.isinf(floats), np.nan, floats) if np.isinf(floats).any() else floats
+    return pd.Series(floats, values.index, name=values.name, copy=False)
+
+
+def _ask_about_placeholders(feature: Feature, rules: Rules) -> None:
+    name, x, dates = feature.values.name, feature.values, feature.unit == DAYS
+    codes = {
+        value: feature.value(value) if dates else int(value) if value % 1 == 0 else value
+        for value in placeholders(x.to_numpy(), dates)
+    }
+    asked = {
+        v: code for v, code in codes.items() if as_written(code) not in rules.cells("keep", name)
+    }
+    if asked:
+        found, rest, cells = x.isin(asked), x[~x.isin(codes)], {name: list(asked.values())}
+        raise Doubt(
+            f"Column {name!r} has {listing(asked.values())} in {whereabouts(found)}, apart from "
+            f"its other values, {feature.value(rest.min())} to {feature.value(rest.max())}.",
+            {
+                f"if that means no value, which drops {found.sum():,} row(s)": {"missing": cells},
+                "if it is a real value": {"keep": cells},
+            },
+            widespread=found.mean() > 0.5,
+        )

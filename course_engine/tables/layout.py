@@ -1,21 +1,19 @@
-"""Find the header of a table, and notice rows that are not cases."""
+"""Find the header of a table, and name its columns."""
 
 import re
+from collections import Counter
 from statistics import median
 
 import numpy as np
 import pandas as pd
 
-from ..messages import listing
 from .amounts import looks_numeric
 from .dates import DATE
-from .doubts import Doubt
 from .rules import MISSING
 
 MAX_COLUMNS = 2_000
 TOP = 200  # rows examined to find the separator and the header
-TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.*|.* total|(?:sum|summe|gesamt|totale):?", re.I)
-AVERAGE = re.compile(r"(?:average|mean|avg):?", re.I)
+SURVEY_WORDS = ("Response", "Open-Ended Response")  # under each question, in a survey's export
 
 Rows = dict[int, list[str]]  # equally long rows of text, under their numbers in the file
 
@@ -50,8 +48,10 @@ def first_row(top: Rows) -> int:
     full = next(row for row in top if filled[row] >= usual)
     # Over a narrow table, a title can fill half. Then names above numbers give the header away.
     if row != full and top[row][0] and not any(map(_is_value, top[full])):
-        return full if any(map(_holds_values, _columns_below(top, full))) else row
-    return row
+        row = full if any(map(_holds_values, _columns_below(top, full))) else row
+    # A survey names a tick-all question once, over several columns, so its header has gaps.
+    sparse = [r for r in top if r < row and filled[r] > 1 and not any(map(_is_value, top[r]))]
+    return sparse[-1] if sparse and looks_like_a_case(top, row) else row
 
 
 def looks_like_a_case(top: Rows, row: int) -> bool:
@@ -86,22 +86,21 @@ def further_headers(top: Rows, row: int, missing: list[str]) -> list[int]:
 
 def _is_heading(cells: list[str], columns: list[list[str]], missing: list[str]) -> bool:
     pairs = [(cell, c) for cell, c in zip(cells, columns) if cell not in [*MISSING, *missing]]
+    if any(cell in SURVEY_WORDS and cell not in column for cell, column in pairs):
+        return True
     if any(cell in column or _is_value(cell) for cell, column in pairs):
         return False
     among_levels = sum(0 < 4 * len(set(column)) <= len(column) for _, column in pairs)
-    return among_levels > 2 or any(
-        _holds_values(column) or cell.endswith("Response") for cell, column in pairs
-    )
+    return among_levels > 2 or any(_holds_values(column) for _, column in pairs)
 
 
-def column_names(header: list[str], row: int) -> list[str]:
-    names = pd.Index([name or f"column {j + 1}" for j, name in enumerate(header)])
-    if names.has_duplicates:
-        raise Doubt(
-            f"Duplicate headers in row {row}: {listing(names[names.duplicated()])}. "
-            "Rename them in the file, or pass header_row= if that row is not the header."
-        )
-    return list(names)
+def column_names(header: list[str]) -> list[str]:
+    """A column with no name, or with one that another has too, is known by its place."""
+    times = Counter(header)
+    return [
+        f"column {j}" if not name else f"{name} (column {j})" if times[name] > 1 else name
+        for j, name in enumerate(header, 1)
+    ]
 
 
 def repeated_headers(cells: pd.DataFrame) -> list[int]:
@@ -112,36 +111,3 @@ def repeated_headers(cells: pd.DataFrame) -> list[int]:
     for name in names:
         cells = cells.loc[cells[name].isin([name])]
     return cells.index.tolist()
-
-
-def summary_rows(table: pd.DataFrame) -> tuple[list[int], list[int]]:
-    """Rows that certainly sum up the others (the label and the sums agree), and rows that may."""
-    text = table[[name for name, column in table.items() if column.dtype.kind == "O"]]
-    labels: dict[int, str] = {}
-    for _, column in text.items():
-        for row, cell in column.iloc[[0, *range(-min(3, len(column)), 0)]].dropna().items():
-            is_label = TOTAL.fullmatch(str(cell)) or AVERAGE.fullmatch(str(cell))
-            if is_label and (column == cell).sum() == 1:
-                labels[row] = cell
-    numbers, last = table.select_dtypes("number"), table.index[-1]
-
-    def agrees(row: int, statistic: str) -> bool:
-        others = numbers.drop(list({row, *labels}))
-        with np.errstate(all="ignore"):
-            close = np.isclose(others.agg(statistic), numbers.loc[row], rtol=1e-4, atol=0)
-        return bool((close & (others.fillna(0).ne(0).sum() > 1)).any())
-
-    certain: list[int] = []
-    doubtful: list[int] = []
-    for row, label in labels.items():
-        if TOTAL.fullmatch(label):
-            (certain if agrees(row, "sum") else doubtful).append(row)
-        elif agrees(row, "mean"):
-            doubtful.append(row)
-    gaps = table.loc[last].isna().sum()
-    if last not in labels and len(table) > 4 and gaps:
-        note = gaps == table.shape[1] - 1 > 1 and last > table.index[-2] + 1
-        doubtful += [last] if note or agrees(last, "sum") else []
-    for _, column in text.items():
-        doubtful += column.index[column.isin(["Subtotal", "subtotal", "SUBTOTAL"])].tolist()
-    return certain, sorted({int(row) for row in doubtful} - set(certain))

@@ -2,7 +2,7 @@
 
 import base64
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 
 import pandas as pd
@@ -10,12 +10,13 @@ import pandas as pd
 from .saving import without_mathematics
 
 STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 56rem;
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 44rem;
        margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
 h1 { line-height: 1.2 } h2 { margin-top: 2.2rem; break-after: avoid }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .3rem .7rem; border-bottom: 1px solid #ddd } th { border-color: #222 }
-img { max-width: 100% } figure { margin: 1.5rem 0 } figcaption { color: #555 }
+th, td { padding: .3rem .4rem; border-bottom: 1px solid #ddd } th { border-color: #222 }
+table { width: 100%; font-size: 15px } td:first-child, h1 { overflow-wrap: anywhere }
+img { width: 100%; max-width: 30rem } figure { margin: 1.5rem 0 } figcaption { color: #555 }
 li { margin: .3rem 0 }
 """
 
@@ -25,21 +26,20 @@ class Section:
     """Sentences, a list, and a table of text whose first `words` columns are not numbers."""
 
     lines: list[str]
-    items: list[str] | None = None
+    items: list[str] = field(default_factory=list)
     table: pd.DataFrame | None = None
     words: int = 1
+    notes: list[str] = field(default_factory=list)  # under the table
 
     def __repr__(self) -> str:
         parts = [textwrap.fill(line, 96) for line in self.lines]
-        parts += [
-            textwrap.fill(f"- {item}", 96, subsequent_indent="  ") for item in self.items or []
-        ]
+        parts += [textwrap.fill(f"- {item}", 96, subsequent_indent="  ") for item in self.items]
         if self.table is not None:
             rows = [list(self.table.columns), *self.table.to_numpy().tolist()]
             widths = [max(map(len, column)) for column in zip(*rows)]
             pads = [str.ljust] * self.words + [str.rjust] * len(widths)
             parts += ["  ".join(p(c, w) for p, c, w in zip(pads, r, widths)).rstrip() for r in rows]
-        return "\n".join(parts)
+        return "\n".join(parts + [textwrap.fill(note, 96) for note in self.notes])
 
     def html(self) -> str:
         def row(tag: str, cells: list[str]) -> str:
@@ -59,7 +59,7 @@ class Section:
                 f"<thead>{row('th', list(self.table.columns))}</thead><tbody>{body}</tbody>"
                 "</table></div>"
             )
-        return page
+        return page + "".join(f"<p>{escape(note)}</p>" for note in self.notes)
 
     def _repr_html_(self) -> str:
         return without_mathematics(self.html())
@@ -80,6 +80,7 @@ def page(title: str, parts: dict[str, list[Section | str]], footer: str) -> str:
         f"\n<h2>{escape(heading)}</h2>\n"
         + "\n".join(piece if isinstance(piece, str) else piece.html() for piece in pieces)
         for heading, pieces in parts.items()
+        if pieces
     )
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'

@@ -43,41 +43,25 @@ def profile(source: Source) -> Section:
     return Section([line], table=table, words=2)
 
 
-def pasted_rows(table: pd.DataFrame) -> int:
-    """How many rows repeat an earlier one, in a table too varied for rows to agree by chance."""
-    repeats = int(table.duplicated().sum())
-    return repeats if repeats and table.nunique().max() > len(table) / 2 else 0
-
-
 def names_groups(column: pd.Series) -> bool:
     """Whether it is an id that several rows share, such as a patient's."""
-    if "id" not in _words(column.name):
+    if "id" not in words_of(column.name):
         return False
     return max(len(column) / 50, 10) < column.nunique() < 0.9 * column.count()
 
 
 def is_identifier(x: pd.Series) -> bool:
     """Whether these whole numbers seem only to tell the rows apart."""
+    x = x[:20_000]
     unique = x.nunique() > 0.95 * len(x) and len(x) >= 20
     in_order = x.is_monotonic_increasing and x.diff().median() == 1
     consecutive = np.ptp(x) < 1.5 * len(x)
-    return unique and bool(_words(x.name) & ID_WORDS or in_order or consecutive or x.min() > 1e8)
+    return unique and bool(words_of(x.name) & ID_WORDS or in_order or consecutive or x.min() > 1e8)
 
 
 def is_named_as_code(x: pd.Series) -> bool:
-    return bool(_words(x.name) & CODE_WORDS)
+    return bool(words_of(x.name) & CODE_WORDS)
 
 
-def wild_row(x: pd.Series) -> int | None:
-    """A row whose value lies very far from the rest, or is a run of nines that stands apart."""
-    values = np.unique(x)
-    for extreme, rest in [(values[-1], values[:-1]), (values[0], values[1:])]:
-        gap = np.abs(rest - extreme).min() / np.ptp(rest)
-        nines = re.fullmatch("-9+|99+", f"{extreme:.15g}")
-        if (gap > 5 and len(values) >= 8) or (nines and (gap > 1 or extreme < 0 <= rest.min())):
-            return int((x == extreme).idxmax())
-    return None
-
-
-def _words(name: str) -> set[str]:
+def words_of(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}

@@ -18,6 +18,7 @@ import pandas as pd
 from ..files import as_path
 from ..messages import listing
 from .amounts import looks_numeric
+from .doubts import as_list
 
 
 def complete_rows(table: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataFrame, pd.Series]:
@@ -45,7 +46,8 @@ def complete_rows(table: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataF
     >>> list(kept.index), missing.to_dict()
     ([0, 2], {'age': 1})
     """
-    columns = [columns] if isinstance(columns, str) else list(columns)
+    if not isinstance(table, pd.DataFrame) or not (columns := as_list(columns)):
+        raise ValueError("complete_rows needs a DataFrame, and a list of its columns.")
     if unknown := [name for name in columns if name not in table]:
         raise ValueError(f"No column {listing(unknown)}. Choose from {listing(table, 40)}.")
     if twice := {name for name in columns if columns.count(name) > 1}:
@@ -193,7 +195,7 @@ def _workbook(frame: pd.DataFrame) -> bytes:
     sheet = book.create_sheet("table")
 
     def stored(value: Any) -> Any:
-        if pd.isna(value) is True:
+        if pd.isna(value) is True or value == "":
             return None
         # A spreadsheet keeps 15 digits, so a longer whole number is safe only as text.
         exact = isinstance(value, Real) and (

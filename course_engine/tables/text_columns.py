@@ -1,5 +1,6 @@
 """Spot text that is not what it seems. `counts` is a column's `value_counts()`."""
 
+import unicodedata
 import warnings
 
 import numpy as np
@@ -32,12 +33,16 @@ def stray_words(counts: pd.Series) -> list[str] | None:
     return words if share >= 0.9 or one_placeholder or few_placeholders else None
 
 
+def fold(word: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", word).split()).casefold()
+
+
 def spelling_twins(counts: pd.Series) -> dict[str, str]:
-    """Map each value to a commoner one that differs from it only in capitals or outer spaces."""
+    """Map each value to a commoner one that differs from it only in capitals or spaces."""
     usual: dict[str, str] = {}
     twins = {}
     for value in counts.sort_values(ascending=False, kind="stable").index:
-        spelling = usual.setdefault(value.strip().casefold(), value)
+        spelling = usual.setdefault(fold(value), value)
         if spelling != value:
             twins[value] = spelling
     return twins

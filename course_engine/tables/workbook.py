@@ -4,7 +4,9 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -19,23 +21,37 @@ from .rules import UNCALCULATED
 
 MAX_CELLS = 10_000_000  # from A1 to the last row and column that hold anything
 DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, LookupError, OSError, EOFError, TypeError)
+STRICT = b"purl.oclc.org/ooxml"
+HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"')
+MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+LITERAL_PERCENT = re.compile(r'"[^"]*%[^"]*"|\\%')  # only a label: 5.6 is shown as 5.6%
 
 
 class Sheet:
-    """`rows` holds the rows that are not empty, and `units` the % or currency that columns show."""
+    """`rows` holds the rows that are not empty, and `hidden` the numbers of those not shown."""
 
-    separator = ","
+    separator = ""
 
     def __init__(self, file: Path, sheet: str | int | None) -> None:
         from openpyxl import load_workbook
+        from openpyxl.reader.excel import ExcelReader
 
         self.rows: dict[int, list[Any]] = {}
-        self.units: dict[int, str] = {}
+        self._symbols: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
         try:
             with file.open("rb") as stream, warnings.catch_warnings(action="ignore"):
-                with closing(load_workbook(stream, read_only=True, data_only=True)) as book:
+                reader = ExcelReader(stream, read_only=True, data_only=True)
+                if STRICT in reader.archive.read("_rels/.rels"):
+                    raise ValueError(
+                        f"{file.name} is in the format Strict Open XML. Save it as an ordinary "
+                        "Excel Workbook, or as CSV."
+                    )
+                reader.read()
+                with closing(reader.wb) as book:
                     name = _choose(book, sheet)
                     blanks = self._read(book[name])
+                    parts = {each.name: part.target for each, part in reader.parser.find_sheets()}
+                    markup = reader.archive.read(parts[name])
                 if blanks:  # a second look tells an empty cell from a formula never calculated
                     with closing(load_workbook(stream, read_only=True)) as book:
                         self._mark_formulas(book[name], blanks)
@@ -44,6 +60,36 @@ class Sheet:
                 f"{file.name} is damaged, or is not an xlsx workbook. If it is a zip archive, "
                 "unpack it. Otherwise open it in a spreadsheet program and save it again."
             ) from None
+        # Read a row at a time, openpyxl says nothing of hidden rows or merged cells.
+        self.hidden = {int(number) for number in HIDDEN_ROW.findall(markup)}
+        self._fill_merged(MERGED.findall(markup))
+
+    def _fill_merged(self, ranges: list[bytes]) -> None:
+        """A cell that is merged down several rows belongs to each of them."""
+        from openpyxl.utils import range_boundaries
+
+        numbers = sorted(self.rows)
+        for left, top, _, bottom in (range_boundaries(each.decode()) for each in ranges):
+            for value in self.rows.get(top, [])[left - 1 : left]:
+                for number in numbers[bisect(numbers, top) : bisect(numbers, bottom)]:
+                    self._put(number, left, value)
+
+    def _put(self, number: int, column: int, value: Any) -> None:
+        row = self.rows.setdefault(number, [])
+        row += [""] * (column - len(row))
+        row[column - 1] = value
+
+    def holds(self, field: str) -> bool:
+        return False  # no cell is parsed in haste, so none needs a second look
+
+    def units(self, rows: Iterable[int]) -> dict[int, str]:
+        """The % or currency that each column shows in most of these rows."""
+        numbers = set(rows)
+        return {
+            j: symbol
+            for (j, symbol), shown in self._symbols.items()
+            if 2 * len(shown & numbers) > sum(any(self.rows[n][j : j + 1]) for n in numbers)
+        }
 
     def _read(self, sheet: Any) -> set[tuple[int, int]]:
         """Fill `rows`, and return the places of the cells that exist but have no value."""
@@ -65,8 +111,8 @@ class Sheet:
         if cell.data_type == "n" and (style := cell.number_format) != "General":
             if re.fullmatch("00+", style) and isinstance(cell.value, int):  # a code, such as 00042
                 return str(cell.value).zfill(len(style))
-            if symbol := re.search(r"[%€£¥₹]|(?<!\[)\$", style):
-                self.units.setdefault(cell.column - 1, symbol[0])
+            if symbol := re.search(r"[%€£¥₹]|(?<!\[)\$", LITERAL_PERCENT.sub("", style)):
+                self._symbols[cell.column - 1, symbol[0]].add(cell.row)
         return cell.value
 
     def _mark_formulas(self, sheet: Any, blanks: set[tuple[int, int]]) -> None:
@@ -74,9 +120,7 @@ class Sheet:
             for cell in cells:
                 if cell.data_type == "f" and (number, cell.column) in blanks:
                     _require_area(number, cell.column, cell.coordinate)
-                    row = self.rows.setdefault(number, [])
-                    row += [""] * (cell.column - len(row))
-                    row[cell.column - 1] = UNCALCULATED
+                    self._put(number, cell.column, UNCALCULATED)
 
     def top(self, start: int, skip: list[int]) -> dict[int, list[Any]]:
         """The first rows that hold anything, from row `start` on."""
@@ -132,9 +176,9 @@ def _choose(book: Any, sheet: str | int | None) -> str:
     names = [name for name, size in sizes.items() if size]
     if not names:
         raise ValueError("The file has no table: every sheet is empty.")
+    names = [name for name in names if book[name].sheet_state == "visible"] or names
     if sheet == 0 or (sheet is None and len(names) == 1):
         return names[0]
-    fullest = max(names, key=sizes.__getitem__)
-    raise Doubt(
-        f"The sheets with data are [{listing(names, 20)}]. Name one: pass sheet={fullest!r}, say."
-    )
+    fullest = sorted(names, key=sizes.__getitem__, reverse=True)[:10]
+    answers = {f"to read {name!r}": {"sheet": name} for name in fullest}
+    raise Doubt(f"The sheets with data are {listing(names, 20)}. Name one.", answers)

@@ -183,7 +183,7 @@ def count_vector(sample_weight: Any, X: Any, y: Any) -> Array | None:
     """`sample_weight` as a vector that says how many times each row of X counts."""
     if sample_weight is None:
         return None
-    require_same_rows(True, X=X, y=y, sample_weight=sample_weight)
+    require_same_rows(X=X, y=y, sample_weight=sample_weight)
     counts = numbers(sample_weight, "sample_weight", ndim=1)
     if len(counts) != len(X):
         raise ValueError(f"sample_weight has {len(counts)} values. Pass {len(X)}, one per row.")

@@ -52,6 +52,12 @@ class Fit:
     limits: Array | None = field(default=None, repr=False)
     perfect_rows: int = 0
 
+    def unknown(self) -> Array:
+        """Whether each weight lacks an estimate of its own."""
+        unknown = np.isnan(self.weights if self.limits is None else self.limits)
+        unknown[self.redundant + 1] = True
+        return unknown | (not (self.converged or self.separating))
+
 
 def fit_weights(X: Array, y: Array, solver: str, l2: float, counts: Array | None = None) -> Fit:
     """Fit a checked table, as `Cases` describes it. Nearly every fit ends at its first attempt."""

@@ -1,5 +1,6 @@
 """A checked analysis of a learner's own table (lesson 16)."""
 
-from .report import NoReport, Report
+from .failure import NoReport, watch_settings
+from .report import Report
 
-__all__ = ["NoReport", "Report"]
+__all__ = ["NoReport", "Report", "watch_settings"]

@@ -1,163 +1,229 @@
 """What a reader should know before trusting the report, and which lesson explains it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from course_engine.messages import listing
 from course_engine.tables import profile
-from course_engine.tables.features import DAYS, number
+from course_engine.tables.column import whereabouts
+from course_engine.tables.features import DAYS
+from course_engine.tables.outliers import wild_values
 
 from ..logistic import sigmoid
-from ..metrics import roc_auc
 from .cases import Cases
-from .fits import Fits, brier_gain
+from .fits import Fits
+from .held_out import HeldOut, Scored
+
+FEW_GROUPS = 30
 
 
-def about_the_rows(cases: Cases) -> Iterator[str]:
-    source, n = cases.source, len(cases.y)
-    yield from map(str, source.cautions)
-    yield from source.columns[cases.target].cautions
-    gaps = cases.gaps[~cases.gaps[cases.target]]  # a row with no label may be there to be predicted
-    if (share := 1 - n / len(gaps)) > 0.1:
-        yield (
-            f"{share:.0%} of the labelled rows were dropped, most often for a gap in "
-            f"{gaps.sum().idxmax()!r}. The results describe the rest, who may differ (lesson 20)."
+class Caution(NamedTuple):
+    """Anyone may read the `finding`. The `detail` is the analyst's: cells, lessons and options."""
+
+    finding: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.finding} {self.detail}".strip()
+
+
+def about_the_rows(cases: Cases) -> Iterator[Caution]:
+    source, n, rarer, noun = cases.source, cases.total, cases.rarer, cases.noun
+    notes = source.reading.notes + [
+        note for name in cases.gaps for note in source.columns[name].notes
+    ]
+    yield from (Caution("", note) for note in notes)
+    yield from _about_the_gaps(cases)
+    if rarer < 0.1 * n:
+        yield Caution(
+            f"The outcome is rare: {rarer:,} of {n:,} {noun} ({rarer / n:.1%}) have the rarer "
+            "label.",
+            "Accuracy says little here, and a threshold of 0.5 may find few of them (lesson 20).",
         )
-    if (share := cases.gaps[cases.target].mean()) > 0.1:
-        yield (
-            f"{share:.0%} of the rows were dropped for having no {cases.target!r}. Unless they are "
-            "new cases to predict, ask why: those with a label may differ (lesson 20)."
+    if rarer < 10 * len(cases.terms):
+        yield Caution(
+            f"There are only {rarer:,} {noun} with the rarer label for {len(cases.terms):,} "
+            "comparison(s), under 10 for each, so the figures and their intervals are rough.",
+            "The intervals are Wald's: with few events, prefer the profile interval (lesson 19). "
+            "Against overfitting, use fewer columns, or a penalty (lessons 12 and 21).",
         )
-    if cases.rarer < 0.1 * n:
-        yield (
-            f"The outcome is rare: {cases.rarer:,} of {n:,} rows ({cases.rarer / n:.1%}) have the "
-            "rarer label. Accuracy says little here, and a threshold of 0.5 may find few of them "
-            "(lesson 20)."
+    if cases.copies is not None:
+        yield Caution(
+            f"{n - len(np.unique(cases.copies)):,} row(s) repeat an earlier row, as if pasted "
+            "twice. If so, the intervals are too narrow.",
+            "Copies share a fold. To remove them, call drop_duplicates in prepare.",
         )
-    if cases.rarer < 10 * cases.X.shape[1]:
-        yield (
-            f"There are {cases.rarer:,} rows of the rarer label for {cases.X.shape[1]:,} term(s), "
-            "under 10 for each. Expect overfitting, and intervals that mislead (lesson 19). Use "
-            "fewer columns, or a penalty (lessons 12 and 21)."
+    if cases.groups is None:
+        for name, column in source.table.items():
+            if profile.names_groups(column):
+                yield Caution(
+                    f"Many rows share their {name!r}. If such rows are related, the intervals are "
+                    "too narrow, and the held-out scores too good.",
+                    f"Then pass groups={name!r} (lesson 19).",
+                )
+    elif (groups := cases.groups.max() + 1) < FEW_GROUPS:
+        finding = f"There are only {groups} groups, so the intervals may be too narrow."
+        yield Caution(finding, "Clustered errors need a few dozen (lesson 19).")
+
+
+def _about_the_gaps(cases: Cases) -> Iterator[Caution]:
+    unlabelled, noun = cases.gaps[cases.target].to_numpy(), cases.noun
+    lacking = cases.gaps[list(cases.features)]
+    dropped = ~cases.kept & ~unlabelled
+    if lost := cases.all_counts[dropped].sum():
+        share, events = (
+            lost / (lost + cases.total),
+            cases.all_counts[dropped] @ cases.all_y[dropped],
         )
-    kept = source.table.loc[cases.rows.index]
-    if repeats := profile.pasted_rows(kept):
-        yield f"{repeats:,} row(s) repeat an earlier row exactly. Was something pasted twice?"
-    for name, column in kept.items():
-        if profile.names_groups(column):
-            yield (
-                f"Column {name!r} has {column.nunique():,} values in {n:,} rows. If rows that "
-                "share one are related, the intervals are too narrow (lesson 19), and the "
-                "held-out scores too good (lesson 10)."
+        rates = events / lost, cases.events / cases.total
+        overall = (events + cases.events) / (lost + cases.total)
+        luck = np.sqrt(overall * (1 - overall) * (1 / lost + 1 / cases.total))
+        if share > 0.1 or (abs(rates[0] - rates[1]) > 2.5 * luck and lost >= 5):
+            yield Caution(
+                f"{share:.0%} of the labelled {noun} were dropped, most often for a gap in "
+                f"{cases.gaps[dropped].sum().idxmax()!r}. The results describe the rest, who "
+                "may differ.",
+                f"{cases.target!r} is {cases.positive!r} in {rates[0]:.0%} of the dropped {noun}, "
+                f"and in {rates[1]:.0%} of those kept (lesson 20).",
+            )
+    if (share := unlabelled.mean()) > 0.1:
+        yield Caution(
+            f"{share:.0%} of the rows have no {cases.target!r}, and those that have may differ.",
+            "Unless they are new cases to predict, ask why (lesson 20).",
+        )
+        if count := lacking[unlabelled].any(axis=1).sum():
+            yield Caution(
+                "",
+                f"{count:,} of the {unlabelled.sum():,} rows with no {cases.target!r} get no "
+                f"prediction, most often for a gap in {lacking[unlabelled].sum().idxmax()!r}.",
             )
 
 
-def about_the_columns(cases: Cases) -> Iterator[str]:
-    for feature in cases.features.values():
-        yield from feature.cautions
-    rare = [
-        f"{name}[{level}]"
-        for name, counts in cases.levels.items()
-        for level in counts.index[counts < 10]
-    ]
-    if rare:
-        yield (
-            f"{len(rare)} level(s) have under 10 rows: {listing(rare)}. Comparisons with them rest "
-            "on very little (lesson 19). Consider merging them."
+def about_the_columns(cases: Cases) -> Iterator[Caution]:
+    tallies = ((name, cases.tallies[name]["cases"]) for name in cases.levels)
+    if rare := [f"{name}[{level}]" for name, n in tallies for level in n.index[n < 10]]:
+        yield Caution(
+            f"{len(rare)} level(s) have under 10 {cases.noun}, so comparisons with them rest on "
+            "very little.",
+            f"Consider merging them: {listing(rare)} (lesson 19).",
         )
-    for name in cases.numeric():
-        x = cases.rows[name]
-        if cases.features[name].unit == DAYS or x.nunique() <= 2:
+    for name, j in cases.numeric().items():
+        x, feature = pd.Series(cases.X[:, j], cases.index, name=name), cases.features[name]
+        if feature.unit == DAYS or cases.is_two_valued(name):
             continue
-        if (x % 1 == 0).all() and not cases.features[name].unit:
+        if not feature.unit and (x[:1000] % 1 == 0).all():
             if profile.is_identifier(x):
-                yield (
+                yield Caution(
                     f"Column {name!r} looks like an identifier: a different whole number for "
-                    "nearly every row. If so, leave it out. It can only reflect how the file was "
-                    "put together (lesson 10)."
+                    "nearly every row. It can only reflect how the file was put together.",
+                    "If so, leave it out (lesson 10).",
                 )
             elif profile.is_named_as_code(x):
-                yield (
-                    f"Column {name!r} is fitted as a quantity. If its numbers are only names, as "
-                    f"with an identifier or a code, leave it out or pass text=[{name!r}]."
+                yield Caution(
+                    f"Column {name!r} is fitted as a quantity, but its numbers may be only names.",
+                    f"If so, leave it out or pass read_options={{'text': [{name!r}]}}.",
                 )
-        if (row := profile.wild_row(x)) is not None:
-            yield (
-                f"Column {name!r} has {number(x[row], 6)} in row {row}, unlike its other values. "
-                f"One such cell can move the fit (lesson 17). If it is a code for no value, pass "
-                f"missing=[{x[row]:.15g}]."
+        for value in wild_values(cases.X[:, j]):
+            yield Caution(
+                f"Column {name!r} has a value far beyond its others, which can sway the results.",
+                f"It is {feature.value(value)}, in {whereabouts(x == value)} (lesson 17).",
             )
 
 
-def about_the_fit(cases: Cases, fits: Fits, l2: float, auc: float) -> Iterator[str]:
+def about_the_fit(cases: Cases, fits: Fits, effects: pd.DataFrame) -> Iterator[Caution]:
+    def columns(terms: list[str] | pd.Series) -> str:
+        return listing(effects.loc[terms, "column"].unique(), 10)
+
     if fits.redundant:
-        yield (
-            f"Left out of every fit: {listing(fits.redundant, 10)}. Each is constant, or says "
-            "nothing that earlier columns do not (lesson 12)."
+        yield Caution(
+            f"All or part of {columns(fits.redundant)} is constant, or says nothing that earlier "
+            "columns do not.",
+            f"Left out of every fit: {listing(fits.redundant, 10)} (lesson 12).",
         )
-    if fits.failure:
-        yield f"{fits.failure} No odds ratios are given."
+    if fits.failed:
+        yield Caution("The fit did not converge, so no odds ratios are given.", "Try l2 = 0.01.")
     if fits.separating:
-        lacking = fits.summary["coef"][fits.used].isna()
+        lacking = effects["weight"].iloc[fits.used].isna()
         kept = "No term has an odds ratio."
         if not lacking.all():
             kept = (
                 f"No odds ratio exists for {listing(lacking.index[lacking], 10)}. "
                 "The other terms keep their estimates and intervals."
             )
-        yield (
-            f"Separation by {listing(fits.separating, 10)}: some rows are predicted perfectly "
-            f"(lessons 12 and 19). {kept} Keep what separates, unless it is a leak. "
-            f"The predictions use a small penalty, l2 = {fits.recipe.l2:.3g}."
+        yield Caution(
+            f"Some rows are predicted perfectly from {columns(fits.separating)}, so not every odds "
+            "ratio exists.",
+            f"This is separation (lessons 12 and 19). {kept} Keep what separates, unless it is a "
+            f"leak. The predictions use a small penalty, l2 = {fits.predictor.l2:.3g}.",
         )
-    if l2 > 0:
-        yield (
-            f"The odds ratios are shrunk by l2 = {l2:g}, and have no intervals. Use this fit to "
-            "predict, and one with l2 = 0 for ratios to quote (lesson 12)."
+    if fits.l2 > 0:
+        yield Caution(
+            "The odds ratios are shrunk towards 1, and have no intervals.",
+            f"Use this fit, with l2 = {fits.l2:g}, to predict, and one with l2 = 0 for ratios to "
+            "quote (lesson 12).",
         )
-    gain, margin = brier_gain(cases.y, fits.shuffles)
+    if (tied := effects["moves_with"].map(bool)).any():
+        yield Caution(
+            f"Columns {columns(tied)} are made from one another. None can change while the others "
+            "are held equal, so none has an odds ratio of its own.",
+            "To see what they do together, compare report.predict on rows that differ (lesson 18).",
+        )
+    if (apart := effects["extrapolated"] & effects["odds_ratio"].notna()).any():
+        yield Caution(
+            f"Groups in {columns(apart)} hardly overlap in the other measurements. Holding those "
+            "equal is an extrapolation, to cases unlike any in the table.",
+            f"This concerns {listing(effects.index[apart])}.",
+        )
+    clear = effects["odds_ratio"].notna() & (effects["p_value"] < 0.05) & ~effects["extrapolated"]
+    if (turned := clear & (effects["crude_z"] * np.sign(effects["weight"]) < -2)).any():
+        yield Caution(
+            f"A comparison in {columns(turned)} points one way alone, and the other way beside the "
+            "other columns. Both can be true: they answer different questions.",
+            f"See {listing(effects.index[turned])} (lesson 18).",
+        )
+    if bent := [name for name in _bent(cases, fits) if not tied[name]]:
+        yield Caution(
+            f"The link with {listing(bent)} does not look steady over its range, so one odds ratio "
+            "is only an average.",
+            "Try a logarithm or a bend (lesson 17).",
+        )
+
+
+def about_the_scores(cases: Cases, held_out: HeldOut, auc: float) -> Iterator[Caution]:
     if auc > 0.99:
-        alone = {term: abs(roc_auc(cases.y, x) - 0.5) for term, x in cases.X.items()}
-        yield (
-            f"The held-out AUC is {auc:.3f}, which is good enough to suspect a leak (lesson 10). "
-            f"Would you know {max(alone, key=alone.__getitem__)!r} when you need the prediction?"
+        alone = [Scored(cases.sample, cases.counts, cases.y, x).auc() for x in cases.X.T]
+        best = cases.terms[int(np.argmax(np.abs(np.subtract(alone, 0.5))))].column
+        yield Caution(
+            f"The predictions are good enough to suspect a leak: would {best!r} be known when the "
+            "prediction is needed?",
+            f"The held-out AUC is {auc:.3f} (lesson 10).",
         )
-    elif gain < margin:
-        yield "On held-out rows, these columns do not clearly beat using no features (lesson 10)."
-    if l2 == 0:
-        yield from _about_the_shapes(cases, fits)
+    elif held_out.gain < held_out.margin:
+        yield Caution(
+            "", "On held-out rows, these columns do not clearly beat no features (lesson 10)."
+        )
 
 
-def _about_the_shapes(cases: Cases, fits: Fits) -> Iterator[str]:
-    """Weights that reverse what their column shows alone, and columns that need a bend."""
-    p, y = sigmoid(fits.logits), cases.y
+def _bent(cases: Cases, fits: Fits) -> list[str]:
+    """The columns that pass the score test for adding their square, with the extremes pulled in."""
+    rows, numeric = cases.sample, cases.numeric()
+    names = [
+        n for n, j in numeric.items() if j in fits.used and len(np.unique(cases.X[rows, j])) > 4
+    ]
+    p, y = sigmoid(fits.logits[rows]), cases.y[rows]
     root = np.sqrt(p * (1 - p))
-    X = cases.X[fits.used]
-    fitted = root[:, None] * np.column_stack([np.ones(len(y)), (X - X.mean()) / X.std()])
-    for term, (name, level) in zip(cases.X, cases.origins):
-        if not fits.summary.loc[term, "p_value"] < 0.05:
-            continue
-        rows = slice(None)
-        if level is not None:
-            rows = cases.rows[name].isin([level, cases.levels[name].index[0]]).to_numpy()
-        x, labels = X[term].to_numpy()[rows], y[rows]
-        alone = np.corrcoef(x, labels)[0, 1] * np.sqrt(len(x)) if np.ptp(labels) else 0
-        if alone * np.sign(fits.coef[term]) < -2:
-            yield (
-                f"{term!r} points one way alone, and the other way beside the other columns. Both "
-                "can be true: they answer different questions (lesson 18)."
-            )
-    names = [n for n in cases.numeric() if n in X and X[n].nunique() > 4]
-    if names and cases.rarer >= 30 and np.sum(root**2) > 10:
-        # The score test for adding a column's square, with its extremes pulled in.
-        tame = X[names].clip(X[names].quantile(0.02), X[names].quantile(0.98), axis=1)
-        squares = ((tame - tame.mean()) ** 2).to_numpy()
-        weighted = root[:, None] * squares
-        unexplained = weighted - fitted @ np.linalg.lstsq(fitted, weighted)[0]
-        scores, errors = (y - p) @ squares, np.linalg.norm(unexplained, axis=0)
-        if bent := [n for n, s, e in zip(names, scores, errors) if abs(s) > 3.3 * e > 0]:
-            yield (
-                f"The logit does not look straight in {listing(bent)}, so one odds ratio is only "
-                "an average. Try a logarithm or a bend (lesson 17)."
-            )
+    if fits.l2 > 0 or not names or cases.rarer < 30 or root @ root <= 10:
+        return []
+    X = cases.X[np.ix_(rows, fits.used)]
+    X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+    fitted = np.column_stack([np.ones(len(y)), X])
+    tame = cases.X[rows][:, [numeric[name] for name in names]]
+    tame = tame.clip(*np.quantile(tame, [0.02, 0.98], axis=0))
+    squares = (tame - tame.mean(axis=0)) ** 2
+    new = squares - fitted @ np.linalg.lstsq(root[:, None] * fitted, root[:, None] * squares)[0]
+    scores, errors = (y - p) @ new, np.linalg.norm(root[:, None] * new, axis=0)
+    real = errors > 1e-6 * np.linalg.norm(root[:, None] * squares, axis=0)
+    return [name for name, bent in zip(names, real & (abs(scores) > 3.3 * errors)) if bent]

@@ -3,53 +3,77 @@
 import numpy as np
 import pandas as pd
 
+from course_engine.arrays import Array
+
 from ..logistic import sigmoid
-from .cases import Cases
-from .fits import Fits
+from .cases import Cases, Term, spread
+from .company import extrapolated_terms, tied_terms
+from .fits import Fits, plain_fit
 
 
-def effects(cases: Cases, fits: Fits, steps: dict[str, float]) -> pd.DataFrame:
+def effects(cases: Cases, fits: Fits) -> pd.DataFrame:
     """A row for each term. `step` is in the column's units, and `fair_step` compares with others.
 
     An even indicator's step from 0 to 1 is two of its standard deviations, so that is the fair
     step for a measurement too.
     """
-    X, z, weights = cases.X, fits.logits, fits.summary["coef"]
+    tied, extrapolated = tied_terms(cases, fits.used), extrapolated_terms(cases)
     records = {}
-    for term, (name, level) in zip(X, cases.origins):
-        x, feature, w = X[term], cases.features[name], weights[term]
-        if level is not None or x.nunique() <= 2:
-            step = fair_step = float(np.ptp(x)) or 1.0
-            if level is None:
-                comparison = f"{feature.value(x.max())} against {feature.value(x.min())}"
-                start = z - w * (x - x.min())
+    for name, feature in cases.features.items():
+        places, start = cases.places(name), fits.logits
+        if feature.has_levels:  # every row's logit, as it would be at the reference level
+            span = slice(places[0], places[-1] + 1)
+            start = start - cases.X[:, span] @ fits.weights[span]
+        for j in places:
+            term, x, w = cases.terms[j], cases.X[:, j], fits.summary["coef"].iloc[j]
+            if feature.has_levels:
+                step = fair_step = 1.0
+                comparison = fair = f"{term.level} against {cases.tallies[name].index[0]}"
+            elif cases.is_two_valued(name):
+                step = fair_step = float(np.ptp(x)) or 1.0
+                comparison = fair = f"{feature.value(x.max())} against {feature.value(x.min())}"
+                start = start - w * (x - x.min())
             else:
-                comparison = f"{level} against {cases.levels[name].index[0]}"
-                start = _at_reference(cases, fits, name)
-            fair_comparison = comparison
-        else:
-            step, fair_step = steps.get(name) or feature.round_step(x), 2 * float(x.std())
-            comparison, start = f"per {feature.amount(step)}", z
-            fair_comparison = f"per {feature.amount(fair_step)}"
-        with np.errstate(over="ignore"):
-            ratios = np.exp(step * fits.summary.loc[term, ["coef", "ci_low", "ci_high"]])
-        records[term] = {
-            "column": name,
-            "comparison": comparison,
-            "weight": w,
-            "step": step,
-            **dict(zip(["odds_ratio", "low", "high"], ratios)),
-            "p_value": fits.summary.loc[term, "p_value"],
-            "change": np.nan
-            if np.isnan(w)
-            else np.mean(sigmoid(start + w * step) - sigmoid(start)),
-            "fair_step": fair_step,
-            "fair_comparison": fair_comparison,
-        }
+                step = cases.choices.steps.get(name) or feature.round_step(x[cases.sample])
+                fair_step = 2 * spread(x, cases.counts) * np.sqrt(cases.total / (cases.total - 1))
+                comparison, fair = (f"per {feature.amount(each)}" for each in (step, fair_step))
+            shown = np.nan if term.name in tied else step  # no case moves in this column alone
+            crude, crude_error = _alone(cases, term, x)
+            logits = [*shown * fits.summary.iloc[j][["coef", "ci_low", "ci_high"]], step * crude]
+            with np.errstate(over="ignore"):
+                ratios = dict(zip(["odds_ratio", "low", "high", "crude"], np.exp(logits)))
+            records[term.name] = {
+                "column": name,
+                "comparison": comparison,
+                "weight": w,
+                "step": step,
+                **ratios,
+                "p_value": fits.summary["p_value"].iloc[j],
+                "change": _mean_change(start, w * shown, cases.counts),
+                "fair_step": fair_step,
+                "fair_comparison": fair,
+                "crude_z": crude / crude_error,
+                "moves_with": tied.get(term.name, []),
+                "extrapolated": term.name in extrapolated,
+            }
     return pd.DataFrame.from_dict(records, orient="index").rename_axis("term")
 
 
-def _at_reference(cases: Cases, fits: Fits, name: str) -> np.ndarray:
-    """Every row's logit, as it would be if the row had this column's reference level."""
-    terms = [term for term, (column, _) in zip(cases.X, cases.origins) if column == name]
-    return fits.logits - cases.X[terms].to_numpy() @ fits.coef[terms].to_numpy()
+def _mean_change(logits: Array, step: float, counts: Array) -> float:
+    if np.isnan(step):
+        return np.nan
+    return float(np.average(sigmoid(logits + step) - sigmoid(logits), weights=counts))
+
+
+def _alone(cases: Cases, term: Term, x: Array) -> tuple[float, float]:
+    """The term's weight in a model of its column alone, and its standard error."""
+    if term.level is None:
+        fit = plain_fit(x[:, None], cases.y, cases.counts)
+        known = not fit.unknown()[1]
+        return (fit.weights[1], np.sqrt(fit.covariance[1, 1])) if known else (np.nan, np.nan)
+    tally = cases.tallies[term.column]
+    (n, events), (n0, events0) = tally.loc[term.level], tally.iloc[0]
+    cells = np.array([events, n - events, events0, n0 - events0], float)
+    if not cells.all() or len(tally) == 1:
+        return np.nan, np.nan
+    return np.log(cells) @ [1, -1, -1, 1], np.sqrt(np.sum(1 / cells))

@@ -1,110 +1,92 @@
-"""Fit the report's model, and judge it on rows that it never saw."""
+"""Fit the report's model: once to be read, and once to predict with."""
 
-import warnings
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from course_engine.arrays import Array
-from course_engine.messages import CourseWarning
 
-from .. import metrics
-from ..cross_validation import cross_val_probabilities
-from ..model import LogisticRegression
-from .cases import Cases
-
-MANY_CELLS = 200_000  # beyond this, a second shuffle costs much and changes little
+from ..fitting import Fit, fit_weights
+from ..inference import sandwich, wald_table
+from ..logistic import sigmoid
+from .cases import Cases, spread
 
 
-class Recipe:
-    """Scale each measurement, and fit. If no minimum exists, fit again with the penalty 1/n.
+class Predictor(NamedTuple):
+    """Weights in the columns' own units, the intercept first, and the penalty that gave them."""
 
-    Indicators are not scaled, since that would lift the penalty from a rare level's weight.
+    weights: Array
+    l2: float
+
+    def logits(self, X: Array) -> Array:
+        return X @ self.weights[1:] + self.weights[0]
+
+
+def plain_fit(X: Array, y: Array, counts: Array, l2: float = 0.0) -> Fit:
+    return fit_weights(X, y, "auto", l2, None if (counts == 1).all() else counts)
+
+
+def train(cases: Cases, counts: Array, used: Array, l2: float) -> Predictor:
+    """Fit the `used` terms to so many cases of each row. If no minimum exists, penalise by 1/n.
+
+    The penalty is on measurements divided by their standard deviations. Indicators are not scaled,
+    since that would lift the penalty from a rare level's weight.
     """
-
-    def __init__(self, l2: float) -> None:
-        self.l2 = l2
-
-    def fit(self, X: Array, y: Array) -> Self:
-        leave_alone = ((X == 0) | (X == 1)).all(axis=0) | (np.ptp(X, axis=0) == 0)
-        self.scale = np.where(leave_alone, 1.0, X.std(axis=0))
-        self.model = LogisticRegression(l2=self.l2).fit(X / self.scale, y)
-        if not self.model.converged_ and self.l2 < 1 / len(y):
-            self.l2 = 1 / len(y)
-            self.model = LogisticRegression(l2=self.l2).fit(X / self.scale, y)
-        return self
-
-    def predict_proba(self, X: Array) -> Array:
-        return self.model.predict_proba(X / self.scale)
+    rows = np.flatnonzero(counts)
+    y, counts, scale = cases.y[rows], counts[rows], np.ones(len(used))
+    X = np.empty((len(rows), len(used)), order="F")
+    for k, j in enumerate(used):
+        X[:, k] = cases.X[:, j].take(rows)
+    for penalty in dict.fromkeys([l2, max(l2, 1 / counts.sum())]):
+        for k, x in enumerate(X.T if penalty else ()):
+            if np.ptp(x) and not ((x == 0) | (x == 1)).all():
+                scale[k] *= (size := spread(x, counts))
+                x /= size
+        if (fit := plain_fit(X, y, counts, penalty)).converged:
+            break
+    weights = np.zeros(len(cases.terms) + 1)
+    weights[0], weights[1 + used] = fit.weights[0], fit.weights[1:] / scale
+    return Predictor(weights, penalty)
 
 
 class Fits:
-    """`summary`, `coef` and `logits` describe the fit to be read. `recipe` makes the predictions.
+    """`summary` and `logits` describe the fit to be read. `predictor` makes the predictions.
 
     They are one fit unless the labels are separated. Then the first keeps the estimates that
     exist, and the second has a penalty, so that no row is predicted with certainty.
     """
 
     def __init__(self, cases: Cases, l2: float) -> None:
-        X, y = cases.X, cases.y
+        names, self.l2 = [term.name for term in cases.terms], l2
+        self.used, self.failed = np.arange(len(names)), False
         self.redundant: list[str] = []
         self.separating: list[str] = []
-        self.failure = ""
-        if l2 == 0:
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", CourseWarning)
-                plain = LogisticRegression().fit(X, y)
-                self.redundant, self.separating = plain.redundant_terms_, plain.separating_terms_
-                if not (plain.converged_ or self.separating):
-                    self.failure = str(caught[-1].message)
-                self.summary = plain.summary().iloc[1:].set_axis(X.columns).copy()
-            self.summary.loc[X.columns if self.failure else self.redundant] = np.nan
-            self.coef, self.logits = pd.Series(plain.coef_, X.columns), plain.decision_function(X)
-        self.used = [term for term in X if term not in self.redundant]
-        if not self.used:
-            raise ValueError("Every chosen column is constant in the kept rows. Choose others.")
-        matrix = X[self.used].to_numpy()
-        with warnings.catch_warnings(action="ignore", category=CourseWarning):
-            self.recipe = Recipe(1 / len(y) if self.separating else l2).fit(matrix, y)
-            self.n_folds = min(10, cases.rarer)  # so that every fold has a row of each label
-            self.shuffles = [
-                cross_val_probabilities(Recipe(self.recipe.l2), matrix, y, self.n_folds, seed)
-                for seed in range(5 if matrix.size <= MANY_CELLS else 1)
-            ]
         if l2 > 0:
-            self.summary = pd.DataFrame(np.nan, X.columns, ["ci_low", "ci_high", "p_value"])
-            self.summary["coef"] = self.coef = pd.Series(
-                self.recipe.model.coef_ / self.recipe.scale, X.columns
-            )
-            self.logits = self.recipe.model.decision_function(matrix / self.recipe.scale)
-
-    def predict(self, X: pd.DataFrame) -> Array:
-        return self.recipe.predict_proba(X[self.used].to_numpy())[:, 1]
-
-
-def quality(cases: Cases, fits: Fits, threshold: float) -> pd.DataFrame:
-    """Four scores: with no features, in the sample, and held out, averaged over the shuffles."""
-    y = cases.y
-
-    def scores(p: Array) -> dict[str, float]:
-        return {
-            "log-loss": metrics.cross_entropy(y, p),
-            "Brier score": metrics.brier_score(y, p),
-            "AUC": metrics.roc_auc(y, p),
-            "accuracy": metrics.accuracy(y, p >= threshold),
-        }
-
-    return pd.DataFrame(
-        {
-            "no features": scores(np.full(len(y), y.mean())),
-            "in-sample": scores(fits.predict(cases.X)),
-            "held out": pd.DataFrame(map(scores, fits.shuffles)).mean(),
-        }
-    )
+            self.predictor = read = train(cases, cases.counts, self.used, l2)
+            estimates, covariance = read.weights, np.full((len(names) + 1,) * 2, np.nan)
+        else:
+            fit = plain_fit(cases.X, cases.y, cases.counts)
+            self.predictor = read = Predictor(fit.weights, 0.0)
+            self.redundant = [names[j] for j in fit.redundant]
+            self.separating = [names[j] for j in fit.separating]
+            self.used = np.delete(self.used, fit.redundant)
+            self.failed = not (fit.converged or fit.separating)
+            if not len(self.used):
+                raise ValueError("Every chosen column is constant in the kept rows. Choose others.")
+            if not fit.converged:
+                self.predictor = train(cases, cases.counts, self.used, 1 / cases.total)
+            unknown = fit.unknown()
+            estimates = np.where(unknown, np.nan, fit.weights if fit.limits is None else fit.limits)
+            covariance = np.where(unknown, np.nan, _covariance(cases, fit))
+        self.weights, self.logits = read.weights[1:], read.logits(cases.X)
+        self.summary = wald_table(["intercept", *names], estimates, covariance).iloc[1:]
 
 
-def brier_gain(y: Array, shuffles: list[Array]) -> tuple[float, float]:
-    """How much the features lower a row's squared error, on average, and two standard errors."""
-    gain = (y.mean() - y) ** 2 - np.mean([(p - y) ** 2 for p in shuffles], axis=0)
-    return float(gain.mean()), float(2 * gain.std(ddof=1) / np.sqrt(len(y)))
+def _covariance(cases: Cases, fit: Fit) -> Array:
+    """With groups, the sandwich of lesson 19, enlarged as statsmodels enlarges it."""
+    if cases.groups is None:
+        return fit.covariance
+    errors = cases.counts * (sigmoid(Predictor(fit.weights, 0.0).logits(cases.X)) - cases.y)
+    groups, n, k = cases.groups.max() + 1, cases.total, len(fit.weights) - len(fit.redundant)
+    correction = groups / max(groups - 1, 1) * (n - 1) / max(n - k, 1)
+    return correction * sandwich(fit.covariance, cases.X, errors, cases.groups)

@@ -1,31 +1,27 @@
 """Report: the one public face of reading, checking, fitting, judging and saving."""
 
-import math
 import os
 import sys
-from collections import Counter
-from collections.abc import Callable, Sequence
-from numbers import Real
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
 from course_engine.files import as_path
-from course_engine.tables import page
 from course_engine.tables.page import Section
 from course_engine.tables.profile import profile
 from course_engine.tables.saving import write_new
-from course_engine.tables.source import Prepare, Source, where_options_go
+from course_engine.tables.source import Prepare, Source, name_of, refusal
 
 from . import cautions, predictions, sections
 from .cases import Cases
+from .choices import Choices, Settings
 from .effects import effects
-from .fits import Fits, quality
-
-FOOTER = (
-    "Made with <i>Logistic Regression from Scratch</i>. The lessons named above are that course's."
-)
+from .failure import NoReport
+from .fits import Fits
+from .held_out import HeldOut
+from .letter import letter
 
 
 class Report:
@@ -34,13 +30,13 @@ class Report:
     Parameters
     ----------
     data : str, path or DataFrame
-        The table, or a CSV, TSV or xlsx file that holds it.
+        The table, or a CSV, TSV, xlsx or Stata file that holds it.
     target : str
         The column to predict.
     columns : list of str
         The columns to predict it from.
     positive : optional
-        The label that counts as 1. By default, the later of two in sorted order.
+        The label that counts as 1. By default "yes", "default" beside "not default", and so on.
     l2 : float, default 0
         The penalty, on measurements divided by their standard deviations.
     threshold : float, default 0.5
@@ -51,6 +47,12 @@ class Report:
         For any column, the difference that its odds ratio is for. By default, a round number.
     prepare : function, optional
         Takes the table, and returns it with rows dropped or columns recoded, but the same index.
+    counts : str, optional
+        The column that says how many cases each row stands for.
+    groups : str, optional
+        The column that related rows share, such as a patient's id.
+    reference : dict, optional
+        For any column of levels, the one that the others are compared with.
 
     Attributes
     ----------
@@ -77,24 +79,30 @@ class Report:
         read_options: dict[str, Any] | None = None,
         steps: dict[str, float] | None = None,
         prepare: Prepare | None = None,
+        counts: str | Literal[False] | None = None,
+        groups: str | None = None,
+        reference: dict[str, Any] | None = None,
     ) -> None:
-        steps = steps or {}
-        problems = [ValueError(each) for each in _check_settings(l2, threshold, steps, columns)]
+        settings = Settings(
+            target, columns, positive, l2, threshold, steps or {}, reference or {}, counts, groups
+        )
         try:
             source = Source(data, read_options or {}, prepare)
         except ValueError as error:
-            lines = [*problems, error, *where_options_go([error])]
-            raise ValueError("\n".join(map(str, lines))) from error.__cause__
-        self._cases = cases = Cases(source, target, columns, positive, problems)
+            problems = [*settings.problems(), error]
+            raise refusal(problems, name_of(data), read_options or {}) from error.__cause__
+        self._cases = cases = Cases(Choices(source, settings))
         self._fits = fits = Fits(cases, l2)
+        self._held_out = held_out = HeldOut(cases, fits)
         self.l2, self.threshold, self.table = l2, threshold, source.table
-        self.effects = effects(cases, fits, steps)
-        self.quality = quality(cases, fits, threshold)
-        self.predictions = predictions.predictions(cases, fits, threshold)
+        self.effects = effects(cases, fits)
+        self.quality = held_out.quality(fits, threshold)
+        self.predictions = predictions.for_the_table(cases, fits, held_out, threshold)
         self._cautions = [
             *cautions.about_the_rows(cases),
             *cautions.about_the_columns(cases),
-            *cautions.about_the_fit(cases, fits, l2, self.quality.loc["AUC", "held out"]),
+            *cautions.about_the_fit(cases, fits, self.effects),
+            *cautions.about_the_scores(cases, held_out, self.quality.loc["AUC", "held out"]),
         ]
 
     @classmethod
@@ -113,10 +121,25 @@ class Report:
         No report. There is no column 'Island'. Did you mean 'island'?
         """
         try:
+            for setting in (*arguments, *options.values()):
+                if isinstance(setting, NoReport):  # see `watch_settings`
+                    raise setting.error
             return cls(*arguments, **options)
         except Exception as error:  # `prepare` is the learner's code, and may raise anything
             print(failed := NoReport(error), file=sys.stderr)
             return failed
+
+    def overview(self) -> Section:
+        """What each chosen column was read as, with the outcome's rate at each of its levels.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.overview().table.iloc[0].tolist()
+        ['body_mass_g', 'numbers', '2700 to 6300', '333', '', '2']
+        """
+        return sections.overview(self._cases)
 
     def profile(self) -> Section:
         """What each column of the table holds, whether it was chosen or not.
@@ -148,13 +171,13 @@ class Report:
         Examples
         --------
         >>> from course_utils import Report, load_penguins
-        >>> Report(load_penguins(), "sex", ["bill_depth_mm"], l2=0.1).cautions().items[0][:38]
-        'The odds ratios are shrunk by l2 = 0.1'
+        >>> Report(load_penguins(), "sex", ["bill_depth_mm"], l2=0.1).cautions().items[0][:36]
+        'The odds ratios are shrunk towards 1'
         """
         return sections.cautions(self._cautions)
 
     def odds_ratios(self) -> Section:
-        """Each term's odds ratio, interval and average change in probability.
+        """Each term's crude and adjusted odds ratio, interval and average change in probability.
 
         Examples
         --------
@@ -163,7 +186,7 @@ class Report:
         >>> report.odds_ratios().table["95% interval"].tolist()
         ['2.46 to 4.85']
         """
-        return sections.odds_ratios(self._cases, self._fits, self.effects, self.l2 > 0)
+        return sections.odds_ratios(self._cases, self._fits, self.effects)
 
     def scores(self) -> Section:
         """Held-out scores, beside in-sample ones and those of a model with no features.
@@ -175,7 +198,7 @@ class Report:
         >>> report.scores().table["score"].tolist()
         ['log-loss', 'Brier score', 'AUC', 'accuracy at 0.5']
         """
-        return sections.scores(self._cases, self._fits, self.quality, self.threshold)
+        return sections.scores(self._cases, self._held_out, self.quality, self.threshold)
 
     def explore_columns(self) -> None:
         """A menu of the chosen columns, each drawn alone against the label. It needs Jupyter.
@@ -187,7 +210,7 @@ class Report:
         >>> report.explore_columns()  # doctest: +SKIP
         """
         plots, figures = _drawing()
-        names = self._cases.numeric()[::-1] + list(self._cases.levels)
+        names = [*reversed(self._cases.numeric()), *self._cases.levels]
         plots.slider(lambda column: figures.column(self._cases, column), column=names)
 
     def plot_odds_ratios(self) -> None:
@@ -200,7 +223,7 @@ class Report:
         >>> report.plot_odds_ratios()
         """
         plots, figures = _drawing()
-        figures.odds_ratios(self.effects, self._fits.summary, self.l2 > 0)
+        figures.odds_ratios(self.effects)
         plots.show()
 
     def plot_held_out(self) -> None:
@@ -213,7 +236,7 @@ class Report:
         >>> report.plot_held_out()
         """
         plots, figures = _drawing()
-        figures.held_out(self._cases.y, self._fits.shuffles[0])
+        figures.held_out(self._held_out)
         plots.show()
 
     def explore_threshold(self) -> None:
@@ -226,9 +249,41 @@ class Report:
         >>> report.explore_threshold()  # doctest: +SKIP
         """
         plots, figures = _drawing()
-        y, p = self._cases.y, self._fits.shuffles[0]
-        control = (0.0, 1.0, 0.005, float(self.threshold))
-        plots.slider(lambda threshold: figures.mistakes(y, p, threshold), threshold=control)
+        scored, control = self._held_out.first, (0.0, 1.0, 0.005, float(self.threshold))
+        plots.slider(lambda threshold: figures.mistakes(scored, threshold), threshold=control)
+
+    def predict(
+        self,
+        new: str | os.PathLike[str] | pd.DataFrame,
+        *,
+        read_options: dict[str, Any] | None = None,
+    ) -> pd.DataFrame:
+        """Predict new rows, read and prepared as the fitted table was.
+
+        Parameters
+        ----------
+        new : str, path or DataFrame
+            A table with the same columns. It need not have the target.
+        read_options : dict, optional
+            Any further options of `read_table` that this table needs.
+
+        Returns
+        -------
+        DataFrame
+            For every row, its `probability` and `prediction` or the `reason` that it has none, and
+            then its own cells.
+
+        Examples
+        --------
+        >>> from course_utils import Report, load_penguins
+        >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
+        >>> report.predict(pd.DataFrame({"body_mass_g": [5000, None]})).round(2)
+           probability prediction            reason  body_mass_g
+        0         0.73       male                         5000.0
+        1          NaN        NaN  no 'body_mass_g'          NaN
+        """
+        options = read_options or {}
+        return predictions.for_new_rows(self._cases, self._fits, self.threshold, new, options)
 
     def save(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Save the predictions beside the table's own cells, and return the path.
@@ -248,14 +303,14 @@ class Report:
         """
         source = self._cases.source
         path = as_path(path or f"{source.stem}-predictions.csv")
-        saved = source.save_beside(self.predictions, path, mark="(report)")
-        counts = Counter(self.predictions["source"]).most_common()
-        print(f"Saved {saved.name}, with the probability that {self._question()}.")
+        saved = source.save_beside(self.predictions, path, numeric=self._cases.numeric())
+        counts = self.predictions["source"].value_counts().items()
+        print(f"Saved {saved.name}, with the probability that {sections.question(self._cases)}.")
         print(", ".join(f"{name}: {count:,}" for name, count in counts))
         return saved
 
     def save_page(self, path: str | os.PathLike[str] | None = None) -> Path:
-        """Save the report as one web page, with summaries and no rows, and return the path.
+        """Save the findings as one web page, for a reader with no statistics. Return the path.
 
         Parameters
         ----------
@@ -272,35 +327,8 @@ class Report:
         path = as_path(path or f"{self._cases.source.stem}-report.html")
         if path.suffix.lower() not in (".html", ".htm"):
             raise ValueError(f"The page is HTML. Call it {path.stem}.html.")
-        _, figures = _drawing()
-        y, p = self._cases.y, self._fits.shuffles[0]
-        ratios = figures.for_page(
-            lambda: figures.odds_ratios(self.effects, self._fits.summary, self.l2 > 0),
-            "The largest odds ratios. A measurement's step here is two standard deviations, so "
-            "that it compares with a change of level. Right of 1 means higher odds. These are "
-            "associations: they do not say what changing a column would do.",
-        )
-        held_out = figures.for_page(
-            lambda: figures.held_out(y, p),
-            "Ranking and calibration on held-out rows. The nearer the curve is to the top left "
-            "corner, the better the ranking. Dots within their grey bars mean that the "
-            "probabilities can be taken at face value.",
-        )
-        mistakes = figures.for_page(
-            lambda: figures.mistakes(y, p, self.threshold),
-            f"Each label's held-out probabilities. The line is the threshold, {self.threshold:g}.",
-        )
-        key = Section(["Lower is better for log-loss and Brier score, and higher for the others."])
-        content = page.page(
-            f"{self._cases.source.name}: predicting whether {self._question()}",
-            {
-                "Which rows": [self.rows()],
-                "Before you trust it": [self.cautions()],
-                "What goes with the outcome": [self.odds_ratios(), ratios],
-                "How well it predicts": [self.scores(), key, held_out, mistakes],
-            },
-            FOOTER,
-        )
+        cases, auc, figures = self._cases, self.quality.loc["AUC", "held out"], _drawing()[1]
+        content = letter(cases, self.effects, self._held_out, auc, self._cautions, figures.for_page)
         saved = write_new(path, content.encode())
         print(f"Saved {saved.name}.")
         return saved
@@ -319,11 +347,8 @@ class Report:
             f"fitted, {len(self._cautions)} caution(s)."
         )
 
-    def _question(self) -> str:
-        return f"{self._cases.target!r} is {self._cases.positive!r}"
-
     def _main_sections(self) -> list[Section]:
-        return [self.rows(), self.cautions(), self.odds_ratios(), self.scores()]
+        return [self.overview(), self.rows(), self.cautions(), self.odds_ratios(), self.scores()]
 
     def __repr__(self) -> str:
         return "\n\n".join(map(repr, self._main_sections()))
@@ -332,51 +357,9 @@ class Report:
         return "".join(section._repr_html_() for section in self._main_sections())
 
 
-class NoReport:
-    """Stands in for a report that failed, so that no later cell shows or saves an older one.
-
-    An exception would stop Run All at one cell, perhaps out of sight. So each method repeats the
-    cause, wherever the reader is looking, and `confirm` raises it in the last cell.
-    """
-
-    def __init__(self, error: Exception) -> None:
-        self.error = error
-        self.cause = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
-
-    def confirm(self) -> None:
-        origin = None if type(self.error) is ValueError else self.error
-        raise ValueError(f"There is no report, and nothing was saved. {self.cause}") from origin
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        if not hasattr(Report, name):  # such as `effects`, for which a message cannot stand in
-            self.confirm()
-        return lambda *_, **__: print(self, file=sys.stderr)
-
-    def __repr__(self) -> str:
-        return f"No report. {self.cause}"
-
-
 def _drawing() -> tuple[Any, Any]:
     """The plotting modules, which are slow to load and which many reports never need."""
     from .. import plots
     from . import figures
 
     return plots, figures
-
-
-def _check_settings(l2: Any, threshold: Any, steps: Any, columns: Sequence[str]) -> list[str]:
-    problems = []
-    if not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
-        problems.append(
-            f"threshold must lie between 0 and 1, as in 0.5 for 50%; got {threshold!r}."
-        )
-    if not (isinstance(l2, Real) and 0 <= float(l2) < math.inf):
-        problems.append(f"l2 must be a number, zero or more; got {l2!r}.")
-    if not isinstance(steps, dict) or not all(
-        name in columns and isinstance(step, Real) and 0 < float(step) < math.inf
-        for name, step in steps.items()
-    ):
-        problems.append(f"steps must map chosen columns to positive numbers; got {steps!r}.")
-    return problems

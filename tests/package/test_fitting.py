@@ -7,7 +7,16 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from course_utils import LogisticRegression, bfgs, gradient, hessian, lbfgs, log_loss, sigmoid
+from course_utils import (
+    CourseWarning,
+    LogisticRegression,
+    bfgs,
+    gradient,
+    hessian,
+    lbfgs,
+    log_loss,
+    sigmoid,
+)
 from course_utils.fitting import LARGE, fit, objective
 from course_utils.fitting.blocks import BLOCK_ROWS, rough_block_gradient
 from course_utils.fitting.cases import Cases
@@ -93,7 +102,9 @@ def test_a_wide_table_needs_one_hessian_and_gets_newtons_answer(l2, work):
 
 def test_newton_takes_over_a_wide_table_that_is_slow_going(work):
     rng = np.random.default_rng(0)
-    model = LogisticRegression().fit(rng.standard_cauchy((2000, fit.WIDE)), rng.random(2000) < 0.4)
+    X, y = rng.standard_cauchy((2000, fit.WIDE)), rng.random(2000) < 0.4
+    with pytest.warns(CourseWarning, match="a few rows decide"):
+        model = LogisticRegression().fit(X, y)
     assert model.converged_ and work(curvature=True) > 2000
     assert work(curvature=False) < 2000 * fit.WIDE / 3
 

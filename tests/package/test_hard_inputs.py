@@ -194,9 +194,22 @@ def test_a_sentinel_on_a_badly_predicted_row(model):
     titanic = load_titanic()
     table = titanic[["pclass", "female", "age", "fare"]].copy()
     table.iloc[2, 3] = 99999999
-    female = model.fit(table, titanic["survived"]).summary().loc["female"]
+    with pytest.warns(CourseWarning, match="column 'fare', row 2: 99999999"):
+        female = model.fit(table, titanic["survived"]).summary().loc["female"]
     assert model.log_likelihood_ == pytest.approx(-487.67955, abs=1e-5)
     assert_allclose(female[["coef", "std_err"]], [2.513459, 0.167326], atol=1e-6)
+
+
+def test_a_placeholder_that_decides_the_slope_is_named(model):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=300)
+    labels = rng.random(300) < sigmoid(1.5 * values)
+    values[17], labels[17] = 999, False
+    with pytest.warns(CourseWarning, match="column 'x1', row 17: 999 is far beyond"):
+        model.fit(values, labels)
+    assert (sigmoid(model.decision_function(values)) - labels) @ values == pytest.approx(
+        0, abs=1e-4
+    )
 
 
 def test_warnings_are_printed_even_if_the_block_raises(capsys):

@@ -1,6 +1,7 @@
 """The shortcuts for large tables give the plain formulas' answer."""
 
 import tracemalloc
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -40,7 +41,9 @@ KINDS += ["rare level", "uncommon level", "heavy tail", "one wild cell", "strong
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_fit_is_at_the_optimum(kind, l2):
     X, y = table(kind)
-    model = LogisticRegression(l2=l2).fit(X, y)
+    named = pytest.warns(CourseWarning, match="column 'x4', row 5")
+    with named if (kind, l2) == ("one wild cell", 0) else nullcontext():
+        model = LogisticRegression(l2=l2).fit(X, y)
     w, design = np.r_[model.intercept_, model.coef_], np.column_stack([np.ones(N), X])
     penalty = np.diag([0, l2, l2, l2, l2])
     inverse = np.linalg.inv(hessian(w, design, y) + penalty)

@@ -32,9 +32,9 @@ def test_an_empty_class_of_prediction():
     y, nobody = [0, 1, 1], [0, 0, 0]
     assert_allclose(ours.confusion_matrix(y, nobody), referee.confusion_matrix(y, nobody))
     with pytest.warns(ours.CourseWarning, match="precision is undefined"):
-        assert ours.precision(y, nobody) == referee.precision_score(y, nobody, zero_division=0)
+        assert np.isnan(ours.precision(y, nobody))
     with pytest.warns(ours.CourseWarning, match="recall is undefined"):
-        assert ours.recall(nobody, y) == referee.recall_score(nobody, y, zero_division=0)
+        assert np.isnan(ours.recall(nobody, y))
     assert ours.roc_auc(y, nobody) == referee.roc_auc_score(y, nobody)
 
 

@@ -131,9 +131,16 @@ def test_a_format_1_pickle_has_the_later_attributes():
     assert np.isnan(pickle.loads(pickle.dumps(model)).summary().loc["again", "odds_ratio"])
 
 
-def test_rows_in_step_still_fit_when_one_index_was_reset():
+def test_an_index_that_was_reset_may_be_out_of_step():
     titanic = load_titanic()
-    X, y = titanic[["female"]], titanic["survived"]
-    with pytest.warns(CourseWarning, match="different indexes"):
-        model = LogisticRegression().fit(X.reset_index(drop=True), y)
+    X, y = titanic[["age"]], titanic["survived"]
+    with pytest.raises(ValueError, match="different indexes.*to_numpy"):
+        LogisticRegression().fit(X.sort_values("age").reset_index(drop=True), y)
+    model = LogisticRegression().fit(X.reset_index(drop=True), y.to_numpy())
     assert model.coef_ == pytest.approx(LogisticRegression().fit(X, y).coef_)
+
+
+def test_the_summary_names_the_label_that_it_explains():
+    x, words = [1, 2, 3, 4], ["default", "not default"] * 2
+    assert "odds of 'not default'" in repr(LogisticRegression().fit(x, words).summary())
+    assert LogisticRegression().fit(x, [0, 1] * 2).summary().columns.name is None

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from course_engine.tables import reading
+from course_engine.tables import grid
 from course_utils import CourseWarning, load_penguins, load_titanic, read_table
 from course_utils.locations import DATA
 
@@ -69,7 +69,7 @@ def test_a_workbook_with_a_title_and_then_a_second_sheet(tmp_path):
     assert_frame_equal(read_table(path), EXPECTED)
     book.create_sheet("notes").append(["checked"])
     book.save(path)
-    with pytest.raises(ValueError, match="'Sheet', 'notes'.*sheet="):
+    with pytest.raises(ValueError, match="(?s)'Sheet', 'notes'.*sheet="):
         read_table(path)
     assert_frame_equal(read_table(path, sheet="Sheet"), EXPECTED)
 
@@ -86,7 +86,7 @@ def test_a_workbook_with_a_title_and_then_a_second_sheet(tmp_path):
     ],
 )
 def test_doubt_names_the_option_that_settles_it(saved, content, message, option, prices):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=f"(?s){message}"):
         read_table(saved(content))
     assert read_table(saved(content), **option)["price"].dropna().tolist() == prices
 
@@ -96,14 +96,14 @@ def test_doubt_names_the_option_that_settles_it(saved, content, message, option,
     [
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", "t.csv", "Ragged rows: row 3 has 2"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "t.csv", "Ragged rows: row 3 has 3"),
-        ("a,b,a\n1,2,3\n", "t.csv", "Duplicate headers in row 1: 'a'"),
-        ('a,b\n1,"open\n2,x\n', "t.csv", "never closed"),
+        ('a,b\n1,"open\n2,x\n', "t.csv", "stray quote .* in row 2"),
         ("1,2\n3,4\n", "t.csv", "not column names"),
-        ("a,b\n$5,1\n€6,2\n", "t.csv", "'€6' in row 3, but also .*one unit"),
+        ("a,b\n$5,1\n€6,2\n", "t.csv", "'€6' in row 3, but others are in '.'.*one unit"),
         ("", "t.csv", "no table"),
         ("a,b\n", "t.csv", "no table"),
         (CLEAN, "t.xlsx", "not an xlsx workbook"),
         (CLEAN, "t.xls", "Save it as .xlsx or CSV"),
+        (CLEAN, "t.sav", "pd.read_spss"),
         ("c," * 2001 + "\n" + "1," * 2001, "t.csv", "over 2,000 columns"),
     ],
     ids=lambda value: value[:20],
@@ -116,7 +116,7 @@ def test_a_broken_file_is_named(saved, content, name, message):
 def test_a_missing_or_oversized_file_is_refused_unread(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="There is no file"):
         read_table(tmp_path / "absent.csv")
-    monkeypatch.setattr(reading, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(grid, "MAX_BYTES", 10**6)
     (tmp_path / "big.csv").write_text("1\n" * 10**6)
     with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write(tmp_path / "big.csv")

@@ -1,9 +1,6 @@
 """Files that could be misread give the right table, or a message whose advice gives it."""
 
-import ast
 import datetime
-import re
-import warnings
 import zipfile
 from pathlib import Path
 
@@ -12,10 +9,9 @@ import pandas as pd
 import pytest
 
 from course_engine.tables import delimited, workbook
-from course_utils import CourseWarning, read_table
+from course_utils import CourseWarning, read_table, write_table
 
 CALC = Path(__file__).parent / "files" / "loans_saved_by_calc.xlsx"
-OPTION = r"""\b(\w+)=(\[.*?\]|"[^"]*"|'[^']*'|True|False|\d+)"""
 
 
 @pytest.fixture
@@ -68,7 +64,18 @@ def values(table, name="x"):
         ("x,male\n1,male\n2,female", [1, 2]),
         ("x,n\nTotal,1\nPartial,2\nTotal,3", ["Total", "Partial", "Total"]),
         ("x,n\nGood,1\nPoor,2\nAverage,9", ["Good", "Poor", "Average"]),
-        ("x,n\nM,1\nNA,2\nF,3", ["M", None, "F"]),
+        ("x,n\nM,1\nNA,2\nF,NA", ["M", None, "F"]),
+        ("x,n\nyes,1\nNA,2\nno,3", ["yes", None, "no"]),
+        ("x,n\n+,1\n-,2\n+,3", ["+", "-", "+"]),
+        ("x,n\ncaf\u00e9,1\ncafe\u0301,2\ntea\u200b,3", ["café", "café", "tea"]),
+        ([["x", "n"], ["yes_x000D_", 1], ["yes", 2], ["no", 3]], ["yes", "yes", "no"]),
+        ("x,n\n02134,1\n10001,2", ["02134", "10001"]),
+        ("x,n\n" + "250.01,1\n" * 300 + "008.45,2", ["250.01"] * 300 + ["008.45"]),
+        (f"x,n\n{10**16 + 1},1\n,2\n{10**16},3", [str(10**16 + 1), None, str(10**16)]),
+        ("x,n\n1.200,1\n12.345,2", [1.2, 12.345]),
+        ("x;n\n1.200;0.5\n950;1", [1.2, 950]),
+        ('"x" "y"\n"1" 0.5 0\n"2" 1.5 1', [0.5, 1.5]),
+        ("x,y,note,note\n1,0,a,b\n2,1,c,d", [1, 2]),
         ([["x", "n"], [1.5, 1], ["2,5", 2]], [1.5, 2.5]),
     ],
     ids=lambda value: ascii(value)[:30],
@@ -88,8 +95,12 @@ MARCH = datetime.date(2024, 3, 1)
         (QUOTED.replace(",", ", "), "quote .* in row 2", ['"big', "fine", '"small', "ok"]),
         ('id,x,y\n1,a,0\n2,",1\n3,",1', "quote .* in row 3", ["a", '"', '"']),
         ('x,y,z\n1,"a,b\n2,c,"d\n3,e,f', "quote .* in row 2", [1, 2, 3]),
-        ('id,x\n1,"open\n2,b', "row 2 is never closed", ['"open', "b"]),
-        ("red,1.5,yes\nblue,2.5,no\nred,3.5,no", "Row 1 holds values", ["red", "blue", "red"]),
+        ('id,x\n1,"open\n2,b', "stray quote .* in row 2", ['"open', "b"]),
+        (
+            "red,1.5,yes\nblue,2.5,no\nred,3.5,no",
+            "Row 1 seems to hold values",
+            ["red", "blue", "red"],
+        ),
         ("Ann,34,yes\nBo,51,no\nCy,29,no", "no header", ["Ann", "Bo", "Cy"]),
         ("red,yes\nblue,no\nred,yes", "no header", ["red", "blue", "red"]),
         ("x,V2\nage,sex\n30,f\n40,m", "second header .* row 2", [30, 40]),
@@ -100,12 +111,29 @@ MARCH = datetime.date(2024, 3, 1)
         ("x,n,m\n1,2,3\n4,5\n6,7,\n8,9,1", "Ragged rows: row 3", [1, 6, 8]),
         ("n,x,y\na,30,0\nb,40,1\nTotal,65,9", "total .* row 4", [30, 40]),
         ("n,x\na,1\nb,2\nc,3\nd,4\n,10", "total .* row 6", [1, 2, 3, 4]),
-        ("x,n\nEU,1\nNA,2\nAPAC,3", "'NA' is read as missing", ["EU", "NA", "APAC"]),
+        ("x,n\nEU,1\nNA,2\nAPAC,3", "'NA' in row 3, which could be a gap", ["EU", None, "APAC"]),
+        (
+            "x;y\n1.200;0\n950;1\n12.000;1",
+            "'1.200' in row 2, which is ambiguous",
+            [1200, 950, 12000],
+        ),
+        ("x,y\n" + "950,1\n" * 300 + "1.200,0", "'1.200' in row 302", [950] * 300 + [1200]),
+        ("x\ty\ng1\t0.5\t0\ng2\t1.5\t1", "Ragged rows: row 2", [0.5, 1.5]),
+        (
+            'name,x,y\n"Lee, A",1,0\n"Roe, "Bo"""x, ",2,1\n"Poe, C",3,0\n"Doe,4,1\nLoe,5,0',
+            "stray quote .* in row 3",
+            [1, 3, 5],
+        ),
+        (
+            "x,fan,seen,,,\n,Response,A,B,C,D\n1,Yes,A,B,C,D\n2,No,A,B,,D\n3,Yes,A,B,C,",
+            "second header .* row 2",
+            [1, 2, 3],
+        ),
         ("x y\nred big\nblue small", "one column", ["red", "blue"]),
         ("x,n\n€1.200,1\n€7,2", "'€1.200' in row 2, which is ambiguous", [1200, 7]),
         ("x;n\n1.200;1,5\n7;2,5", "ambiguous", [1200, 7]),
         ("x,n\n$5,1\nfree,2\n$6,3\n$7,4", "'free' in row 3", [5, None, 6, 7]),
-        ("x,n\n5%,1\n7,2", "'7' in row 3, but also '5%'", ["5%", "7"]),
+        ("x,n\n5%,1\n7,2", "'7' in row 3, but others are in '%'", ["5%", "7"]),
         (
             "x,n\n1,1\n2,1\n" + "a" * 140_000 + ",2",
             "131,072 characters in row 4",
@@ -114,19 +142,21 @@ MARCH = datetime.date(2024, 3, 1)
         ("x,n\né,1".encode("cp1252"), "not utf-8", ["é"]),
         ("x,n\na,1".encode("utf-16-le"), "NUL", ["a"]),
         ([["x", "n"], [1, 1], ["#DIV/0!", 2], [3, 3]], "'#DIV/0!' in row 3", [1, None, 3]),
-        ([["x", "n"], ["a", 1], ["#REF!", 2]], "error '#REF!' in row 3", ["a", None]),
-        ([["x", "n"], [1, 1], ["=A2*2", 2]], "no stored value in row 3", [1, None]),
+        (
+            [["x", "n"], ["a", 1], ["#REF!", 2]],
+            "'#REF!' in row 3, a spreadsheet's error",
+            ["a", None],
+        ),
+        ([["x", "n"], [1, 1], ["=A2*2", 2]], "row 3, a formula with no stored value", [1, None]),
         ([["x", "n"], [1, 1], [MARCH, 2], [3, 3]], "'2024-03-01' in row 3", [1, None, 3]),
     ],
     ids=lambda value: ascii(value)[:30],
 )
-def test_a_doubt_is_named_and_its_first_advice_gives_the_table(saved, content, cause, x):
+def test_a_doubt_is_named_and_its_first_advice_gives_the_table(saved, answers, content, cause, x):
     path = saved(content)
-    with warnings.catch_warnings(action="error"):
-        with pytest.raises((ValueError, CourseWarning), match=cause) as doubt:
-            read_table(path)
-        advice = [(name, ast.literal_eval(v)) for name, v in re.findall(OPTION, str(doubt.value))]
-        table = read_table(path, **dict(advice[:1]))
+    with pytest.raises(ValueError, match=cause) as doubt:
+        read_table(path)
+    table = read_table(path, **answers(doubt.value)[0])
     assert values(table, "x" if "x" in table else "column 1") == x
 
 
@@ -142,9 +172,13 @@ def test_the_other_advice_works_too(saved):
     assert values(read_table(saved("x;n\n1\u00a0200;1"), thousands=" ")) == [1200]
 
 
-def test_every_doubtful_column_is_listed_at_once_with_the_options_already_given(saved):
-    with pytest.raises(ValueError, match=r"(?s)'a' has 'lost'.*\[-9, 'lost'\].*'b' has 'gone'"):
-        read_table(saved("a,b\n1,1\nlost,2\n3,gone\n4,4"), missing=[-9])
+def test_every_doubtful_column_is_listed_at_once_with_the_options_already_given(saved, answers):
+    path = saved("a,b,c\n1,1,lost\nlost,2,found\n3,gone,lost\n4,-9,found")
+    with pytest.raises(ValueError, match="(?s)'a' has 'lost'.*'b' has 'gone'") as doubt:
+        read_table(path, missing=[-9])
+    table = read_table(path, **answers(doubt.value)[-1])
+    assert values(table, "a") == [1, None, 3, 4] and values(table, "b") == [1, 2, None, None]
+    assert values(table, "c") == ["lost", "found"] * 2
 
 
 @pytest.mark.parametrize("last", ["Total,120,1", "Grand total,120,", "TOTAL,120,1\n\n"])
@@ -232,9 +266,52 @@ def test_short_lines_cannot_be_padded_without_limit(saved, monkeypatch, content,
         {"thousands": True},
         {"dayfirst": "yes"},
         {"text": "z"},
+        {"missing": {"z": [1]}},
+        {"latest_year": 25},
+        {"units": "mg"},
     ],
     ids=str,
 )
 def test_a_bad_option_is_named(saved, option):
     with pytest.raises(ValueError, match=next(iter(option))):
         read_table(saved("x,n\n1,2\n3,4"), **option)
+
+
+def test_words_for_a_gap_do_not_hide_the_decimal_mark(saved):
+    path = saved("x;n\n" + "k.A.;1\n" * 5 + "2,5;1\n1,234;2")
+    assert values(read_table(path, missing=["k.A."]))[-2:] == [2.5, 1.234]
+
+
+def test_text_keeps_na_among_words_but_no_plain_gap(saved):
+    table = read_table(saved("x,code\nEU,1\nNA,NA\nN/A,2"), text=["x", "code"])
+    assert values(table) == ["EU", "NA", None] and values(table, "code") == ["1", None, "2"]
+
+
+def test_codes_come_back_as_they_went_in(saved, tmp_path):
+    content = f"zip,icd,id\r\n02134,008.45,{10**16 + 1}\r\n10001,250.00,\r\n00501,1.10,{10**16}\r\n"
+    again = write_table(read_table(saved(content)), tmp_path / "again.csv")
+    assert again.read_bytes().decode("utf-8-sig") == content
+
+
+def test_a_file_in_another_folder_is_pointed_out(saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(saved("x,n\n1,2").parent)
+    with pytest.raises(ValueError, match="Did you mean 'table.csv'"):
+        read_table(Path("data") / "table.csv")
+
+
+def test_a_hidden_sheet_is_passed_over_and_a_strict_workbook_is_named(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "book.xlsx"
+    lookup = book.create_sheet("lookup")
+    lookup.sheet_state = "hidden"
+    for sheet, rows in [(book.active, [["x"], [1], [2]]), (lookup, [["z", "w"]] * 9)]:
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    assert values(read_table(path)) == [1, 2]
+    ordinary = b"schemas.openxmlformats.org/officeDocument/2006"
+    with zipfile.ZipFile(path) as whole, zipfile.ZipFile(tmp_path / "strict.xlsx", "w") as strict:
+        for name in whole.namelist():
+            part = whole.read(name).replace(ordinary, b"purl.oclc.org/ooxml/officeDocument")
+            strict.writestr(name, part)
+    with pytest.raises(ValueError, match="Strict Open XML"):
+        read_table(tmp_path / "strict.xlsx")

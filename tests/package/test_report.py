@@ -11,7 +11,7 @@ from sklearn import linear_model
 
 from course_engine.sliders.pictures import Picture
 from course_utils import Report, load_penguins, sigmoid
-from course_utils.report import figures, fits
+from course_utils.report import figures, held_out
 
 N = 300
 
@@ -19,7 +19,7 @@ N = 300
 @pytest.fixture(autouse=True)
 def quickly_in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(fits, "MANY_CELLS", 0)  # one shuffle
+    monkeypatch.setattr(held_out, "MANY_CELLS", 0)  # one shuffle
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def table():
 
 
 def said(report):
-    return "\n".join(report.cautions().items or [])
+    return "\n".join(report.cautions().items)
 
 
 def saved_rows(path, **options):
@@ -96,7 +96,7 @@ def test_only_chosen_columns_stop_it_and_every_problem_is_listed(table):
         "threshold must",
         "l2 must",
         "'unknown' in row 9",
-        "dayfirst=True",
+        "'dayfirst': True",
         "'name' has 300 different",
         "'5 lb' in row 7",
         "Did you mean 'plan'",
@@ -111,11 +111,15 @@ def test_only_chosen_columns_stop_it_and_every_problem_is_listed(table):
 @pytest.mark.parametrize(
     "labels, settings, message",
     [
-        ("abcabc", {}, "holds 3 value.*Set positive"),
+        ("abcabc", {}, "(?s)holds 3 value.*positive='a'"),
         ("aaaaaa", {}, "holds 1 value"),
-        ("ababab", {"positive": "c"}, "Set positive"),
+        ("ababab", {"positive": "c"}, "Which one counts as 1"),
         ("aaaaab", {}, "a single row"),
         ("ababab", {"steps": {"z": 1}}, "steps must"),
+        ("ababab", {"reference": {"z": 1}}, "reference must"),
+        ("ababab", {"reference": {"x": 1}}, "'x' holds numbers, so it has no reference"),
+        ("ababab", {"counts": "y"}, "counts must name a column of whole numbers"),
+        ("ababab", {"groups": "y"}, "One label is found in a single group"),
         ("ababab", {"read_options": {"sep": ";"}}, "read_options must.*'separator'"),
         ("ababab", {"prepare": lambda t: t[1:].reset_index(drop=True)}, "changed the index"),
         ("ababab", {"prepare": lambda t: None}, "must return the table"),
@@ -124,22 +128,6 @@ def test_only_chosen_columns_stop_it_and_every_problem_is_listed(table):
 def test_an_unusable_setting_is_explained(labels, settings, message):
     with pytest.raises(ValueError, match=message):
         Report(pd.DataFrame({"x": range(6), "y": list(labels)}), "y", ["x"], **settings)
-
-
-@pytest.mark.parametrize(
-    "text, column, names_an_option",
-    [
-        ("x,y\n1,0\n2,1\nunknown,0\n4,1\n5,0", "x", True),
-        ("1,0\n2,1\n3,0\n4,1", "x", True),
-        ("x,y\n1,0\n2,1\n3,0\n4,1\nSubtotal,", "z", True),
-        ("x,y\n1,0\n2,1\n3,0\n4,1", "pass mark", False),
-    ],
-)
-def test_it_says_where_options_go_only_if_it_names_one(tmp_path, text, column, names_an_option):
-    (tmp_path / "t.csv").write_text(text)
-    with pytest.raises(ValueError) as stop:
-        Report("t.csv", "y", [column])
-    assert ("Options go in read_options" in str(stop.value)) == names_an_option
 
 
 def test_partial_separation_keeps_the_other_intervals():
@@ -184,7 +172,7 @@ def test_a_penalty_ignores_units_and_its_ratios_are_marked():
         for units in (1, np.geomspace(1e-6, 1e6, 25))
     )
     pd.testing.assert_frame_equal(first.predictions, second.predictions)
-    assert "shrunk odds ratio" in first.odds_ratios().table and "shrunk by l2" in said(first)
+    assert "shrunk odds ratio" in first.odds_ratios().table and "shrunk towards 1" in said(first)
 
 
 NOISE = np.random.default_rng(1).normal(size=N)
@@ -199,14 +187,15 @@ ROW = np.arange(N)
         ({"z": np.where(ROW < 90, np.nan, NOISE)}, "30% .* dropped.*'z'.*lesson 20"),
         ({"y": lambda t: t["y"].mask(ROW < 90)}, "30% .* no 'y'"),
         ({"z": 1000 + NOISE.argsort()}, "'z' looks like an identifier"),
-        ({"z": np.where(ROW == 3, 99999, NOISE)}, r"row 4.*lesson 17.*missing=\[99999\]"),
-        ({"z": np.where(ROW < 5, -999, 50_000 + 9000 * NOISE)}, r"missing=\[-999\]"),
-        ({"z": np.where(ROW < 5, 99, ROW % 5)}, r"missing=\[99\]"),
-        ({"z": np.where(ROW < 8, "few", "many")}, "under 10 rows: 'z.few.'.*lesson 19"),
-        ({"z": lambda t: t["y"] + NOISE / 5}, "leak.*lesson 10.*'z'"),
-        ({"z": lambda t: np.where(t["y"], 2.5, 1) * NOISE}, "straight in 'z'.*lesson 17"),
+        (
+            {"z": np.where(ROW == 3, 61.5, NOISE)},
+            "'z' has a value far beyond.*61.5, in row 4.*lesson 17",
+        ),
+        ({"z": np.where(ROW < 8, "few", "many")}, "under 10 rows.*'z.few.'.*lesson 19"),
+        ({"z": lambda t: t["y"] + NOISE / 5}, "leak: would 'z'.*lesson 10"),
+        ({"z": lambda t: np.where(t["y"], 2.5, 1) * NOISE}, "'z' does not look steady.*lesson 17"),
         ({"z": lambda t: t["x"] + 0.3 * NOISE - 0.3 * t["y"]}, "'z' points one way.*lesson 18"),
-        ({"patient_id": ROW // 4}, "'patient_id' has 75 values.*lesson 19"),
+        ({"patient_id": ROW // 4}, "groups='patient_id'.*lesson 19"),
         ({"y": 1 * (NOISE > 0)}, "do not clearly beat"),
     ],
 )
@@ -256,7 +245,7 @@ def test_every_row_is_saved_as_it_came_beside_its_own_prediction(table, tmp_path
         table["plan"][0],
         int(table["y"][0]),
         "000000",
-        2,
+        "2",
         str(2**70),
     ]
 
@@ -282,8 +271,8 @@ def test_users_text_stays_text_in_the_page_and_the_figures(table, tmp_path):
     parser.handle_starttag = lambda tag, attributes: tags.append(tag)
     parser.handle_data = text.append
     parser.feed(path.read_text(encoding="utf-8"))
-    assert tags.count("img") == 3 and not {"script", "b", "link"} & set(tags)
-    assert name in text and f"{level} against a" in text
+    assert tags.count("img") == 1 and not {"script", "b", "link"} & set(tags)
+    assert f"{name}, per 1" in text and f"plan, {level} against a" in text
     assert not re.search(r"<script|<img|\$\^\$", report._repr_html_())
     for column in (name, "plan"):  # read as mathematics, either would fail to draw
         assert Picture(figures.column).png(cases=report._cases, name=column)

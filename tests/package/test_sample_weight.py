@@ -1,5 +1,7 @@
 """A weight says how many times its row counts."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -20,13 +22,30 @@ def assert_same_fit(ours, theirs):
         assert_allclose(getattr(ours, name), getattr(theirs, name), rtol=1e-6, err_msg=name)
 
 
-@pytest.mark.parametrize("scale", [1, 0.37, 1e9, 1e-9])
+@pytest.mark.parametrize("scale", [1, 1e9])
 def test_weights_equal_statsmodels_frequency_weights(scale):
     model = LogisticRegression().fit(X, y, scale * counts)
     glm = sm.GLM(y, sm.add_constant(X), sm.families.Binomial(), freq_weights=scale * counts)
     theirs = glm.fit(tol=1e-13 * scale)
     assert_allclose(model.summary()[["coef", "std_err"]].T, [theirs.params, theirs.bse], rtol=1e-6)
     assert model.log_likelihood_ == pytest.approx(theirs.llf, rel=1e-9)
+
+
+@pytest.mark.parametrize("scale", [0.37, 1e-9, 1000.1])
+def test_fractional_weights_get_statsmodels_sandwich_whatever_their_scale(scale):
+    model = LogisticRegression().fit(X, y, scale * (counts + 1))
+    glm = sm.GLM(y, sm.add_constant(X), sm.families.Binomial(), var_weights=counts + 1)
+    with warnings.catch_warnings(action="ignore"):  # that it has not verified this combination
+        theirs = glm.fit(tol=1e-13, cov_type="HC0")
+    assert_allclose(model.summary()[["coef", "std_err"]].T, [theirs.params, theirs.bse], rtol=1e-6)
+    assert model.log_likelihood_ == pytest.approx(scale * theirs.llf, rel=1e-9)
+
+
+def test_survey_weights_do_not_make_noise_significant():
+    rng = np.random.default_rng(0)
+    draws = ((rng.normal(size=300), rng.random(300) < 0.4) for _ in range(100))
+    fits = [LogisticRegression().fit(*draw, rng.uniform(500, 1500, 300)) for draw in draws]
+    assert sum(fit.summary().loc["x1", "p_value"] < 0.05 for fit in fits) <= 10
 
 
 @pytest.mark.parametrize("solver", SOLVERS)

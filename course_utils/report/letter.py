@@ -1,0 +1,172 @@
+"""The page for a colleague: findings first, in plain words, with nothing about any one case."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from course_engine.messages import listing
+from course_engine.tables.features import DAYS, Feature
+from course_engine.tables.page import Section, page
+
+from .cases import Cases
+from .cautions import Caution
+from .held_out import HeldOut, in_groups
+from .sections import MOST_LEVELS, level_name, points, question, ratios
+
+FEWEST = 5  # cases: nothing is said about a smaller group
+MOST_FINDINGS = 6
+HOW_WELL = {0.9: "very well", 0.8: "well", 0.7: "fairly well", 0.0: "only weakly"}  # by the AUC
+FOOTER = "Made by logistic regression, with <i>Logistic Regression from Scratch</i>."
+TERMS = [
+    "The odds of an outcome are its chance divided by the chance that it does not happen: a 75% "
+    "chance is odds of 3. An odds ratio says how many times higher the odds are in one group than "
+    "in another, or one step further along a column. At 1 there is no difference.",
+    "The crude ratio looks at one column by itself. The adjusted ratio compares cases that are "
+    "alike in all the other columns.",
+]
+INTERVALS = (
+    "The 95% interval, in brackets, is the range of ratios that fit the data. If it includes 1, "
+    "the data cannot say which way the link goes."
+)
+
+
+def letter(
+    cases: Cases,
+    effects: pd.DataFrame,
+    held_out: HeldOut,
+    auc: float,
+    cautions: list[Caution],
+    draw: Callable[[pd.DataFrame], str],
+) -> str:
+    shown = effects[[_may_be_shown(cases, term.column, term.level) for term in cases.terms]]
+    opening = (
+        f"In {cases.total:,} cases from {cases.source.name}, {question(cases)} in "
+        f"{cases.events / cases.total:.0%}. This is what goes with it, among cases that are "
+        "alike in the other columns studied."
+    )
+    closing = "These are associations. They do not show what would happen if a column were changed."
+    doubts = [each.finding for each in cautions if each.finding]
+    if cases.groups is None:
+        doubts.append("Each case is taken to be independent of the others.")
+    parts: dict[str, list[Section | str]] = {
+        "What we found": [Section([opening], list(_findings(cases, shown)), notes=[closing])],
+        "How well it predicts": [Section(_verdict(cases, held_out, auc))],
+        "What to keep in mind": [Section([], list(dict.fromkeys(doubts)))] if doubts else [],
+        "The size of each link": [_ratios(shown, len(effects) - len(shown)), draw(shown)],
+        "The cases": [_cases(cases)],
+    }
+    return page(f"What goes with {cases.target} being “{cases.positive}”?", parts, FOOTER)
+
+
+def _may_be_shown(cases: Cases, name: str, level: str | None) -> bool:
+    if level is None and not cases.is_two_valued(name):
+        return True
+    sizes = cases.tallies[name]["cases"]
+    return bool((sizes if level is None else sizes[[sizes.index[0], level]]).min() >= FEWEST)
+
+
+def _findings(cases: Cases, effects: pd.DataFrame) -> Iterator[str]:
+    known = effects[effects["odds_ratio"].notna() & ~effects["extrapolated"]]
+    clear = known[~((known["low"] <= 1) & (known["high"] >= 1))]  # a shrunk ratio has no interval
+    strongest = (clear["weight"] * clear["fair_step"]).abs().nlargest(MOST_FINDINGS).index
+    terms = {term.name: term for term in cases.terms}
+    for number, (name, e) in enumerate(clear.loc[strongest].iterrows()):
+        column, feature = e["column"], cases.features[e["column"]]
+        size = points(e["change"])[1:]
+        size += " points" if number else " percentage points (from 20% to 30% is 10 points)"
+        change = f"the chance is on average {size} {'higher' if e['change'] > 0 else 'lower'}"
+        if feature.has_levels or cases.is_two_valued(column):
+            values = cases.tallies[column].index
+            pair = (terms[name].level or values[-1], values[0])
+            level, reference = (level_name(feature, value) for value in pair)
+            yield f"Where {column} is “{level}”, {change} than where it is “{reference}”."
+        else:
+            more = "later" if feature.unit == DAYS else "higher"
+            yield f"Where {column} is {feature.amount(e['step'])} {more}, {change}."
+    if len(clear) > len(strongest):
+        yield f"{len(clear) - len(strongest)} weaker link(s) are in the table below."
+    rest = effects[~effects["column"].isin(clear["column"])]
+    if unclear := list(rest.loc[rest.index.isin(known.index), "column"].unique()):
+        yield f"For {listing(unclear, 20)}, the data are too few or too mixed to show a link."
+    if apart := [name for name in cases.features if name not in {*clear["column"], *unclear}]:
+        yield f"For {listing(apart, 20)}, no fair comparison can be made: see what to keep in mind."
+
+
+def _verdict(cases: Cases, held_out: HeldOut, auc: float) -> list[str]:
+    method = "Each case was scored by a model that had not seen it, which is called holding it out."
+    if held_out.gain < held_out.margin:
+        return [
+            "The model does not clearly do better than giving every case the same chance.",
+            method,
+        ]
+    how = next(words for least, words in HOW_WELL.items() if auc >= least)
+    ranking = (
+        f"The model tells the cases apart {how}. Given one case where {question(cases)} and one "
+        f"where it is not, it gives the first the higher chance {auc:.0%} of the time. A coin "
+        "would manage 50%."
+    )
+    fifths = in_groups(held_out.first.p, held_out.first.y, held_out.first.counts, 5)
+    if len(fifths) < 5 or fifths["size"].min() < 2 * FEWEST:
+        return [ranking, method]
+    ends = {"likeliest": fifths.iloc[-1], "least likely": fifths.iloc[0]}
+    checks = (
+        f"For the {name} fifth of the cases it predicted {x:.0%}, and the true share was {y:.0%}."
+        for name, (x, y, _) in ends.items()
+    )
+    return [ranking, " ".join(checks), method]
+
+
+def _ratios(effects: pd.DataFrame, withheld: int) -> Section:
+    records = []
+    for _, e in effects.iterrows():
+        crude, ratio, low, high = ratios(e)
+        interval = "" if np.isnan(e["low"]) else f" ({low} to {high})"
+        records.append([f"{e['column']}, {e['comparison']}", crude, ratio + interval])
+    table = pd.DataFrame(records, columns=["comparison", "crude", "adjusted"])
+    note = f"{withheld} comparison(s) with a group of under {FEWEST} cases are not shown."
+    lines = TERMS + [INTERVALS] * bool(effects["low"].notna().any())
+    return Section(lines, table=table, notes=[note] * bool(withheld))
+
+
+def _cases(cases: Cases) -> Section:
+    records = []
+    for name, feature in cases.features.items():
+        if feature.has_levels or cases.is_two_valued(name):
+            for label, (n, events) in _pooled(cases.tallies[name], feature).iterrows():
+                share = f"{events / n:.0%}" if min(events, n - events) >= 3 else "not shown"
+                records.append([f"{name}: {label}", f"{n:,}", share])
+        else:
+            middle = _middle_half(cases.X[cases.sample, cases.numeric()[name]], feature)
+            records.append([f"{name}: {middle}", f"{cases.total:,}", ""])
+    dropped = len(cases.source.all_rows) - len(cases.y)
+    line = f"The table has {len(cases.source.all_rows):,} rows. "
+    line += f"Of those, {dropped:,} were left out or lack a value." if dropped else "All were used."
+    note = (
+        f"To protect individuals, groups of under {FEWEST} are pooled, and a share is not shown if "
+        "it would speak of only one or two cases, or of everyone in a group."
+    )
+    table = pd.DataFrame(records, columns=["group", "cases", f"share “{cases.positive}”"])
+    return Section([line], table=table, notes=[note])
+
+
+def _pooled(tally: pd.DataFrame, feature: Feature) -> pd.DataFrame:
+    """Pool the small levels, and enough others that subtraction does not give them away."""
+    sizes = tally["cases"].sort_values(kind="stable")
+    count = max((sizes < FEWEST).sum(), len(sizes) - MOST_LEVELS)
+    count += 0 < sizes.iloc[:count].sum() < FEWEST
+    pooled = tally.index.isin(sizes.index[:count])
+    named = tally[~pooled].rename(lambda value: level_name(feature, value))
+    rest = tally[pooled].sum().to_frame("all others" if len(named) else "all").T
+    return pd.concat([named, rest]) if count else named
+
+
+def _middle_half(x: np.ndarray, feature: Feature) -> str:
+    """The quartiles, rounded so that they are no case's own values."""
+    if len(x) < 4 * FEWEST:
+        return "numbers"
+    grain = 1.0 if feature.unit == DAYS else 10 ** np.floor(np.log10(feature.round_step(x) / 2))
+    low, high = (feature.value(grain * round(q / grain)) for q in np.quantile(x, [0.25, 0.75]))
+    if feature.unit == DAYS:
+        low, high = low[:-3], high[:-3]  # the month is enough
+    return f"the middle half is from about {low} to {high}"
