@@ -99,13 +99,25 @@ class NewRows:
         table = both.loc[both.index > shift, list(features)].rename(lambda row: row - shift)
         self.refuse(pd.Series(~new.index.isin(table.index), new.index), "left out by prepare")
         for name in features:
-            pairs = pd.concat([both[name], alone[name]], axis=1, keys=["now", "was"], join="inner")
-            pairs = pairs.astype(object).dropna(subset="now").drop_duplicates()
-            if (pairs["now"] != pairs["was"]).any():
-                values, undo = table[name].astype(object), pairs.drop_duplicates("now", keep=False)
-                untouched = values == new.get(name, values[:0]).astype(object).reindex(values.index)
-                undone = values.map(undo.set_index("now")["was"]).astype(object)
-                table[name] = undone.mask(undone.isna() & untouched, values).infer_objects()
-                lost = table[name].isna() & values.notna()
-                self.refuse(lost, f"prepare makes {name!r} depend on the other rows")
+            values = _undo(table[name], both[name], alone[name], new.get(name))
+            lost = values.isna() & table[name].notna()
+            self.refuse(lost, f"prepare makes {name!r} depend on the other rows")
+            table[name] = values
         return table
+
+
+def _undo(values: pd.Series, now: pd.Series, was: pd.Series, given: pd.Series | None) -> pd.Series:
+    """New rows' prepared values, as old rows with the same ones had them. A gap if that is unknown.
+
+    A value that no old row has is safe if `prepare` left it as `given`, or it is an old level.
+    """
+    pairs = pd.concat([now, was], axis=1, keys=["now", "was"], join="inner").astype(object)
+    pairs = pairs.dropna(subset="now").drop_duplicates()
+    if (pairs["now"] == pairs["was"]).all():
+        return values
+    values = values.astype(object)
+    safe = values.isin(pairs["was"]) & (was.dtype.kind == "O") & ~values.isin(pairs["now"])
+    if given is not None:
+        safe |= values == given.astype(object).reindex(values.index)
+    undone = values.map(pairs.drop_duplicates("now", keep=False).set_index("now")["was"])
+    return undone.astype(object).mask(undone.isna() & safe, values).infer_objects()

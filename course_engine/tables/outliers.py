@@ -21,20 +21,23 @@ def looks_like_a_code(value: float, dates: bool) -> bool:
 
 def placeholders(x: Array, dates: bool) -> list[float]:
     """The values that may stand for a gap: those that look like a code and are set apart."""
-    values = np.unique(x)
-    rest = values = values[~np.isnan(values)]
+    x = x[~np.isnan(x)]
+    absurd = wild_values(x, WILD if dates else ABSURD)
+    if not (len(x) and (looks_like_a_code(x.min(), dates) or looks_like_a_code(x.max(), dates))):
+        return absurd
+    rest = values = np.unique(x)
     for _ in range(3):  # a survey may use 97, 98 and 99
         if len(rest) > 2 and looks_like_a_code(rest[-1], dates):
             rest = rest[:-1]
         if len(rest) > 2 and looks_like_a_code(rest[0], dates) and (rest[0] or len(rest) > FEW):
             rest = rest[1:]
     if len(rest) < 2 or all(f"{value:.15g}".endswith("9") for value in rest[:FEW]):  # prices
-        return []
+        return absurd
     while len(ends := values[(values < rest[0]) | (values > rest[-1])]):
         if (apart := _are_apart(ends, rest, dates)).all():
             break
         rest = np.union1d(rest, ends[~apart])  # those were ordinary values after all
-    return sorted({*ends.tolist(), *_beyond(values, WILD if dates else ABSURD)})
+    return sorted({*ends.tolist(), *absurd})
 
 
 def _are_apart(ends: Array, rest: Array, dates: bool) -> Array:
@@ -45,9 +48,15 @@ def _are_apart(ends: Array, rest: Array, dates: bool) -> Array:
     return only_negative | (distance > rest[-1] - rest[0])
 
 
-def wild_values(x: Array) -> list[float]:
-    """The lowest and the highest value, if they are far beyond all the others."""
-    return _beyond(np.unique(x), WILD)
+def wild_values(x: Array, ranges: float = WILD) -> list[float]:
+    """The lowest and the highest value, if they are so many `ranges` beyond all the others."""
+    first = np.unique(x[:1000])
+    if len(first) >= FEW and np.ptp(x) <= ranges * (first[-2] - first[1]):  # this saves a sort
+        return []
+    if len(values := np.unique(x)) < FEW:
+        return []
+    gaps = {float(values[0]): values[1] - values[0], float(values[-1]): values[-1] - values[-2]}
+    return [value for value, gap in gaps.items() if gap > ranges * (values[-2] - values[1])]
 
 
 def out_of_reach(new: Array, fitted: Array, dates: bool) -> list[float]:
@@ -59,11 +68,3 @@ def out_of_reach(new: Array, fitted: Array, dates: bool) -> list[float]:
     codes = [value for value in outside[:1000] if looks_like_a_code(value, dates)]
     suspect = [code for code in codes if code in placeholders(np.append(fitted, code), dates)]
     return [*wild.tolist(), *suspect]
-
-
-def _beyond(values: Array, ranges: float) -> list[float]:
-    if len(values) < FEW:
-        return []
-    reach = ranges * (values[-2] - values[1])
-    gaps = {float(values[0]): values[1] - values[0], float(values[-1]): values[-1] - values[-2]}
-    return [value for value, gap in gaps.items() if gap > reach]

@@ -14,7 +14,7 @@ from ..fitting.encoding import Encoder
 from .choices import Choices
 
 FEW_VALUES = 10  # numbers with no more different values than this are tallied as levels are
-SAMPLE_CELLS = 1_000_000
+SAMPLE_CELLS = 400_000
 
 
 class Term(NamedTuple):
@@ -153,4 +153,5 @@ class Cases:
 
 def spread(x: Array, counts: Array) -> float:
     """The standard deviation over the cases."""
-    return float(np.sqrt(np.average((x - np.average(x, weights=counts)) ** 2, weights=counts)))
+    total = counts.sum()
+    return float(np.sqrt(counts @ (x - counts @ x / total) ** 2 / total))

@@ -61,7 +61,7 @@ def about_the_rows(cases: Cases) -> Iterator[Caution]:
             if profile.names_groups(column):
                 yield Caution(
                     f"Many rows share their {name!r}. If such rows are related, the intervals are "
-                    "too narrow, and the held-out scores too good.",
+                    "too narrow, and the model seems better than it is.",
                     f"Then pass groups={name!r} (lesson 19).",
                 )
     elif (groups := cases.groups.max() + 1) < FEW_GROUPS:

@@ -5,10 +5,11 @@ import pandas as pd
 
 from course_engine.arrays import Array
 
-from ..logistic import sigmoid
 from .cases import Cases, Term, spread
 from .company import extrapolated_terms, tied_terms
 from .fits import Fits, plain_fit
+
+BINS = 500  # across the middle half of a column: so fine that a weight keeps six digits
 
 
 def effects(cases: Cases, fits: Fits) -> pd.DataFrame:
@@ -18,7 +19,7 @@ def effects(cases: Cases, fits: Fits) -> pd.DataFrame:
     step for a measurement too.
     """
     tied, extrapolated = tied_terms(cases, fits.used), extrapolated_terms(cases)
-    records = {}
+    records, average = {}, _mean_probability(cases, fits.logits)
     for name, feature in cases.features.items():
         places, start = cases.places(name), fits.logits
         if feature.has_levels:  # every row's logit, as it would be at the reference level
@@ -37,6 +38,7 @@ def effects(cases: Cases, fits: Fits) -> pd.DataFrame:
                 step = cases.choices.steps.get(name) or feature.round_step(x[cases.sample])
                 fair_step = 2 * spread(x, cases.counts) * np.sqrt(cases.total / (cases.total - 1))
                 comparison, fair = (f"per {feature.amount(each)}" for each in (step, fair_step))
+            before = average if start is fits.logits else _mean_probability(cases, start)
             shown = np.nan if term.name in tied else step  # no case moves in this column alone
             crude, crude_error = _alone(cases, term, x)
             logits = [*shown * fits.summary.iloc[j][["coef", "ci_low", "ci_high"]], step * crude]
@@ -49,7 +51,7 @@ def effects(cases: Cases, fits: Fits) -> pd.DataFrame:
                 "step": step,
                 **ratios,
                 "p_value": fits.summary["p_value"].iloc[j],
-                "change": _mean_change(start, w * shown, cases.counts),
+                "change": _mean_probability(cases, start + w * shown) - before,
                 "fair_step": fair_step,
                 "fair_comparison": fair,
                 "crude_z": crude / crude_error,
@@ -59,16 +61,14 @@ def effects(cases: Cases, fits: Fits) -> pd.DataFrame:
     return pd.DataFrame.from_dict(records, orient="index").rename_axis("term")
 
 
-def _mean_change(logits: Array, step: float, counts: Array) -> float:
-    if np.isnan(step):
-        return np.nan
-    return float(np.average(sigmoid(logits + step) - sigmoid(logits), weights=counts))
+def _mean_probability(cases: Cases, logits: Array) -> float:
+    return float(1 + cases.counts @ np.tanh(logits / 2) / cases.total) / 2  # a quicker sigmoid
 
 
 def _alone(cases: Cases, term: Term, x: Array) -> tuple[float, float]:
     """The term's weight in a model of its column alone, and its standard error."""
     if term.level is None:
-        fit = plain_fit(x[:, None], cases.y, cases.counts)
+        fit = plain_fit(*_as_counts(cases, x))
         known = not fit.unknown()[1]
         return (fit.weights[1], np.sqrt(fit.covariance[1, 1])) if known else (np.nan, np.nan)
     tally = cases.tallies[term.column]
@@ -77,3 +77,14 @@ def _alone(cases: Cases, term: Term, x: Array) -> tuple[float, float]:
     if not cells.all() or len(tally) == 1:
         return np.nan, np.nan
     return np.log(cells) @ [1, -1, -1, 1], np.sqrt(np.sum(1 / cells))
+
+
+def _as_counts(cases: Cases, x: Array) -> tuple[Array, Array, Array]:
+    """One column as X, y and counts. In a long table, rows that are all but equal become one."""
+    width, low = np.ptp(np.quantile(x[cases.sample], [0.25, 0.75])) / BINS, x.min()
+    if not x.max() - low < width * len(x) / 20:
+        return x[:, None], cases.y, cases.counts
+    bins = 2 * ((x - low) / width).astype(int) + cases.y
+    counts, sums = np.bincount(bins, cases.counts), np.bincount(bins, cases.counts * x)
+    used = np.flatnonzero(counts)
+    return (sums[used] / counts[used])[:, None], used % 2 == 1, counts[used]

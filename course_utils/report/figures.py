@@ -78,7 +78,7 @@ def odds_ratios(effects: pd.DataFrame, fair: bool = True) -> Axes:
     plots.intervals(ax, powers["odds_ratio"].set_axis(labels), powers["low"], powers["high"])
     low, high = ax.get_xlim()
     if high - low > 2.2:
-        ax.xaxis.set_major_locator(MaxNLocator(4 if fair else 3, integer=True))
+        ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     else:
         ticks = (
             [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2]

@@ -26,17 +26,20 @@ def plain_fit(X: Array, y: Array, counts: Array, l2: float = 0.0) -> Fit:
     return fit_weights(X, y, "auto", l2, None if (counts == 1).all() else counts)
 
 
-def train(cases: Cases, counts: Array, used: Array, l2: float) -> Predictor:
+def train(
+    cases: Cases, counts: Array, used: Array, l2: float, room: Array | None = None
+) -> Predictor:
     """Fit the `used` terms to so many cases of each row. If no minimum exists, penalise by 1/n.
 
     The penalty is on measurements divided by their standard deviations. Indicators are not scaled,
-    since that would lift the penalty from a rare level's weight.
+    since that would lift the penalty from a rare level's weight. The rows are copied into `room`, an
+    array like X, if several fits can share one.
     """
     rows = np.flatnonzero(counts)
     y, counts, scale = cases.y[rows], counts[rows], np.ones(len(used))
-    X = np.empty((len(rows), len(used)), order="F")
+    X = (np.empty_like(cases.X) if room is None else room)[: len(rows), : len(used)]
     for k, j in enumerate(used):
-        X[:, k] = cases.X[:, j].take(rows)
+        cases.X[:, j].take(rows, out=X[:, k], mode="clip")  # unlike X[rows], this makes one copy
     for penalty in dict.fromkeys([l2, max(l2, 1 / counts.sum())]):
         for k, x in enumerate(X.T if penalty else ()):
             if np.ptp(x) and not ((x == 0) | (x == 1)).all():

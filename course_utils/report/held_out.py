@@ -52,6 +52,7 @@ class HeldOut:
         self.together = cases.copies if cases.groups is None else cases.groups
         self.n_folds = min(5 if large else 10, self._most_folds())
         self.shuffles: list[list[Scored]] = []
+        room = np.empty_like(cases.X)
         for seed in range(5 if cases.X.size <= MANY_CELLS else 1):
             folds: list[Scored] = []
             self.shuffles.append(folds)
@@ -59,7 +60,7 @@ class HeldOut:
                 if large:
                     progress = f"\rTesting on fold {len(folds) + 1} of {self.n_folds}"
                     print(progress, end="", file=sys.stderr, flush=True)
-                model = train(cases, cases.counts - held, fits.used, fits.predictor.l2)
+                model = train(cases, cases.counts - held, fits.used, fits.predictor.l2, room)
                 rows = np.flatnonzero(held)
                 p = sigmoid(model.logits(cases.X)[rows])
                 folds.append(Scored(rows, held[rows], cases.y[rows], p))

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
-from course_engine.messages import listing
 from course_engine.tables.features import DAYS, Feature
 from course_engine.tables.page import Section, page
 
 from .cases import Cases
 from .cautions import Caution
 from .held_out import HeldOut, in_groups
-from .sections import MOST_LEVELS, level_name, points, question, ratios
+from .sections import MOST_LEVELS, level_name, points, ratios
 
 FEWEST = 5  # cases: nothing is said about a smaller group
 MOST_FINDINGS = 6
@@ -40,23 +39,31 @@ def letter(
     draw: Callable[[pd.DataFrame], str],
 ) -> str:
     shown = effects[[_may_be_shown(cases, term.column, term.level) for term in cases.terms]]
+    happened = cases.positive.lower() in ("1", "true", "yes", "y")
+    outcome = f"“{cases.target}”" if happened else f"{cases.target} being “{cases.positive}”"
     opening = (
-        f"In {cases.total:,} cases from {cases.source.name}, {question(cases)} in "
-        f"{cases.events / cases.total:.0%}. This is what goes with it, among cases that are "
-        "alike in the other columns studied."
+        f"The outcome studied is {outcome}, which was so in {_share(cases.events / cases.total)} "
+        f"of {cases.total:,} cases. Among cases that are alike in the other columns studied:"
     )
-    closing = "These are associations. They do not show what would happen if a column were changed."
+    closing = (
+        "A chance that goes from 20% to 30% is 10 points higher. These are associations: they do "
+        "not show what would happen if a column were changed."
+    )
     doubts = [each.finding for each in cautions if each.finding]
     if cases.groups is None:
         doubts.append("Each case is taken to be independent of the others.")
     parts: dict[str, list[Section | str]] = {
         "What we found": [Section([opening], list(_findings(cases, shown)), notes=[closing])],
-        "How well it predicts": [Section(_verdict(cases, held_out, auc))],
+        "How well it predicts": [Section(_verdict(held_out, auc))],
         "What to keep in mind": [Section([], list(dict.fromkeys(doubts)))] if doubts else [],
         "The size of each link": [_ratios(shown, len(effects) - len(shown)), draw(shown)],
         "The cases": [_cases(cases)],
     }
-    return page(f"What goes with {cases.target} being “{cases.positive}”?", parts, FOOTER)
+    return page(f"What goes with {outcome}?", parts, FOOTER)
+
+
+def _share(share: float) -> str:
+    return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
 def _may_be_shown(cases: Cases, name: str, level: str | None) -> bool:
@@ -71,11 +78,10 @@ def _findings(cases: Cases, effects: pd.DataFrame) -> Iterator[str]:
     clear = known[~((known["low"] <= 1) & (known["high"] >= 1))]  # a shrunk ratio has no interval
     strongest = (clear["weight"] * clear["fair_step"]).abs().nlargest(MOST_FINDINGS).index
     terms = {term.name: term for term in cases.terms}
-    for number, (name, e) in enumerate(clear.loc[strongest].iterrows()):
+    for name, e in clear.loc[strongest].iterrows():
         column, feature = e["column"], cases.features[e["column"]]
-        size = points(e["change"])[1:]
-        size += " points" if number else " percentage points (from 20% to 30% is 10 points)"
-        change = f"the chance is on average {size} {'higher' if e['change'] > 0 else 'lower'}"
+        way = "higher" if e["change"] > 0 else "lower"
+        change = f"the chance of the outcome is on average {points(e['change'])[1:]} points {way}"
         if feature.has_levels or cases.is_two_valued(column):
             values = cases.tallies[column].index
             pair = (terms[name].level or values[-1], values[0])
@@ -88,13 +94,13 @@ def _findings(cases: Cases, effects: pd.DataFrame) -> Iterator[str]:
         yield f"{len(clear) - len(strongest)} weaker link(s) are in the table below."
     rest = effects[~effects["column"].isin(clear["column"])]
     if unclear := list(rest.loc[rest.index.isin(known.index), "column"].unique()):
-        yield f"For {listing(unclear, 20)}, the data are too few or too mixed to show a link."
+        yield f"For {', '.join(unclear)}, the data are too few or too mixed to show a link."
     if apart := [name for name in cases.features if name not in {*clear["column"], *unclear}]:
-        yield f"For {listing(apart, 20)}, no fair comparison can be made: see what to keep in mind."
+        yield f"For {', '.join(apart)}, no fair comparison can be made: see what to keep in mind."
 
 
-def _verdict(cases: Cases, held_out: HeldOut, auc: float) -> list[str]:
-    method = "Each case was scored by a model that had not seen it, which is called holding it out."
+def _verdict(held_out: HeldOut, auc: float) -> list[str]:
+    method = "Each case was scored by a model that had not seen it."
     if held_out.gain < held_out.margin:
         return [
             "The model does not clearly do better than giving every case the same chance.",
@@ -102,8 +108,8 @@ def _verdict(cases: Cases, held_out: HeldOut, auc: float) -> list[str]:
         ]
     how = next(words for least, words in HOW_WELL.items() if auc >= least)
     ranking = (
-        f"The model tells the cases apart {how}. Given one case where {question(cases)} and one "
-        f"where it is not, it gives the first the higher chance {auc:.0%} of the time. A coin "
+        f"The model tells the cases apart {how}. Given one case with the outcome and one "
+        f"without, it gives the first the higher chance {auc:.0%} of the time. A coin "
         "would manage 50%."
     )
     fifths = in_groups(held_out.first.p, held_out.first.y, held_out.first.counts, 5)
@@ -111,7 +117,7 @@ def _verdict(cases: Cases, held_out: HeldOut, auc: float) -> list[str]:
         return [ranking, method]
     ends = {"likeliest": fifths.iloc[-1], "least likely": fifths.iloc[0]}
     checks = (
-        f"For the {name} fifth of the cases it predicted {x:.0%}, and the true share was {y:.0%}."
+        f"For the {name} fifth of the cases it predicted {_share(x)}, and the truth was {_share(y)}."
         for name, (x, y, _) in ends.items()
     )
     return [ranking, " ".join(checks), method]
@@ -121,7 +127,7 @@ def _ratios(effects: pd.DataFrame, withheld: int) -> Section:
     records = []
     for _, e in effects.iterrows():
         crude, ratio, low, high = ratios(e)
-        interval = "" if np.isnan(e["low"]) else f" ({low} to {high})"
+        interval = "" if np.isnan(e["low"]) else f" ({low}\u00a0to\u00a0{high})"
         records.append([f"{e['column']}, {e['comparison']}", crude, ratio + interval])
     table = pd.DataFrame(records, columns=["comparison", "crude", "adjusted"])
     note = f"{withheld} comparison(s) with a group of under {FEWEST} cases are not shown."
@@ -134,7 +140,7 @@ def _cases(cases: Cases) -> Section:
     for name, feature in cases.features.items():
         if feature.has_levels or cases.is_two_valued(name):
             for label, (n, events) in _pooled(cases.tallies[name], feature).iterrows():
-                share = f"{events / n:.0%}" if min(events, n - events) >= 3 else "not shown"
+                share = _share(events / n) if min(events, n - events) >= 3 else "not shown"
                 records.append([f"{name}: {label}", f"{n:,}", share])
         else:
             middle = _middle_half(cases.X[cases.sample, cases.numeric()[name]], feature)
@@ -146,7 +152,7 @@ def _cases(cases: Cases) -> Section:
         f"To protect individuals, groups of under {FEWEST} are pooled, and a share is not shown if "
         "it would speak of only one or two cases, or of everyone in a group."
     )
-    table = pd.DataFrame(records, columns=["group", "cases", f"share “{cases.positive}”"])
+    table = pd.DataFrame(records, columns=["group", "cases", "share with the outcome"])
     return Section([line], table=table, notes=[note])
 
 
@@ -165,7 +171,7 @@ def _middle_half(x: np.ndarray, feature: Feature) -> str:
     """The quartiles, rounded so that they are no case's own values."""
     if len(x) < 4 * FEWEST:
         return "numbers"
-    grain = 1.0 if feature.unit == DAYS else 10 ** np.floor(np.log10(feature.round_step(x) / 2))
+    grain = 1.0 if feature.unit == DAYS else 10 ** np.floor(np.log10(feature.round_step(x) / 4))
     low, high = (feature.value(grain * round(q / grain)) for q in np.quantile(x, [0.25, 0.75]))
     if feature.unit == DAYS:
         low, high = low[:-3], high[:-3]  # the month is enough

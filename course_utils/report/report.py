@@ -279,7 +279,7 @@ class Report:
         >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
         >>> report.predict(pd.DataFrame({"body_mass_g": [5000, None]})).round(2)
            probability prediction            reason  body_mass_g
-        0         0.73       male                         5000.0
+        0         0.74       male                         5000.0
         1          NaN        NaN  no 'body_mass_g'          NaN
         """
         options = read_options or {}

@@ -1,5 +1,6 @@
 """Exercises for lab 16b, the capstone: choose the columns, make a start, and close the gap."""
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -195,7 +196,8 @@ def final_recipe(rows: Table, y: Array, new: Table) -> Array:
 
 def _using(*columns: str) -> Recipe:
     def recipe(rows: Table, y: Array, new: Table) -> Array:
-        model = LogisticRegression().fit(rows[list(columns)], y)
+        with warnings.catch_warnings(action="ignore"):  # a careless learner reads none
+            model = LogisticRegression().fit(rows[list(columns)], y)
         return model.predict_proba(new[list(columns)])[:, 1]
 
     return recipe

@@ -59,7 +59,7 @@ def report(clean):
 def test_new_rows_are_read_as_the_fitted_ones_were(clean, report, form):
     referee = sm.Logit.from_formula("y ~ fee + rate + mass + day + plan", clean).fit(disp=False)
     rows = clean[:3].assign(day=[1, 32, 34], plan="007", mass=61).set_axis(["a", "b", "c"])
-    new = as_typed(rows).drop(columns="y").assign(mass=["61 kg", "61000 g", "61"]).iloc[:, ::-1]
+    new = as_typed(rows).drop(columns="y").assign(mass=["61 kg", "61000 g", "61.0KG"]).iloc[:, ::-1]
     new.to_csv("new.csv", index=False), new.to_excel("new.xlsx", index=False)
     result = report.predict(new if form == "frame" else form)
     assert list(result["probability"]) == pytest.approx(list(referee.predict(rows)))
@@ -150,7 +150,9 @@ def page_text(report):
 
 def test_the_page_leads_with_the_findings_and_speaks_no_python(clean, report):
     text, fee = page_text(report), report.effects.loc["fee"]
-    finding = f"Where fee is $500 higher, the chance is on average {100 * fee['change']:.1f} perc"
+    finding = (
+        f"$500 higher, the chance of the outcome is on average {100 * fee['change']:.1f} points"
+    )
     verdict = f"the higher chance {report.quality.loc['AUC', 'held out']:.0%} of the time"
     order = [
         finding,
@@ -160,7 +162,7 @@ def test_the_page_leads_with_the_findings_and_speaks_no_python(clean, report):
         f"{fee['odds_ratio']:.2f}",
     ]
     assert sorted(order, key=text.index) == order
-    assert re.search("For .*'mass'.*too few or too mixed", text)
+    assert re.search("For .*mass.*too few or too mixed", text)
     assert text.count("An odds ratio says") == text.count("The 95% interval") == 1
     useless = page_text(Report(clean, "y", ["mass"]))
     assert "does not clearly do better" in useless and "Where mass" not in useless

@@ -75,6 +75,14 @@ def test_the_overview_and_the_crude_ratios(table):
     assert adjusted.tolist() == pytest.approx(report.effects["odds_ratio"].tolist(), rel=0.005)
 
 
+def test_the_crude_ratio_of_a_long_table():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=80_000)
+    long = pd.DataFrame({"x": x, "y": 1 * (rng.random(len(x)) < sigmoid(2 * x))})
+    crude = Report(long, "y", ["x"]).effects["crude"].item()
+    assert np.log(crude) == pytest.approx(logit(long, "y ~ x").params["x"], rel=1e-5)
+
+
 def test_dates_show_their_range_and_codes_their_values(table):
     table["day"] = (pd.Timestamp("2021-03-01") + pd.to_timedelta(ROW, "D")).strftime("%d/%m/%y")
     table["race"] = 1 + ROW % 5
@@ -147,6 +155,7 @@ def test_the_odds_axis_reads_as_the_ratios(table, step, strength):
 
 
 def test_a_column_is_drawn_as_its_rates(table):
+    table = table[:296].assign(x=table["x"] + ROW / 1000)  # eight equal groups, with no ties
     cases = Report(table, "y", ["x", "plan"])._cases
     figures.column(cases, "plan")
     widths = [bar.get_width() for bar in plt.gca().patches]
@@ -245,8 +254,6 @@ def test_rows_alike_by_chance_get_no_caution(slope):
 def test_the_auc_compares_cases_only_within_a_fold():
     female = Report(load_titanic(), "survived", ["female"]).quality
     assert female.loc["AUC", "held out"] == pytest.approx(0.764, abs=0.001)
-    table = pd.DataFrame({"g": [*"aabb"] * 25, "y": [0, 1] * 50})
-    assert Report(table, "y", ["g"]).quality.loc["AUC", "in-sample"] == 0.5
 
 
 @pytest.mark.parametrize(

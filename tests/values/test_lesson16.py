@@ -1,5 +1,6 @@
 """Lesson 16 is a template, so it is run on other tables as well as on the penguins."""
 
+import copy
 import inspect
 import re
 
@@ -7,6 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat.v4 import new_code_cell, new_notebook
 from scipy.special import expit, logit
 
 from course_utils import exercise, load_penguins
@@ -40,6 +44,32 @@ def test_the_dip_mixes_other_males_with_gentoo_females():
     birds = load_penguins().dropna()
     dip = birds[np.ceil(8 * birds["body_mass_g"].rank(pct=True)) == 6]
     assert ((dip["species"] == "Gentoo") == (dip["sex"] == "female")).mean() > 0.95
+
+
+def test_no_adelie_has_a_gentoos_measurements():
+    birds = load_penguins().dropna()
+    adelie, gentoo = (birds[birds["species"] == name] for name in ("Adelie", "Gentoo"))
+    mass, depth = "body_mass_g", "bill_depth_mm"
+    assert adelie[mass].max() > gentoo[mass].min() and adelie[depth].min() < gentoo[depth].max()
+    across = [some[mass] - 350 * some[depth] for some in (adelie, gentoo)]
+    assert across[0].max() < across[1].min()
+
+
+@pytest.mark.parametrize("slip", ["path = churn.csv", r'path = "C:\Users\me\churn.csv"', None])
+def test_no_old_report_outlives_its_settings(tmp_path, slip):
+    """The cells run in a real kernel, and stop at an error unless tagged, as Run All does."""
+    cells = [cell for cell in lessons.read(LESSON).cells if cell.cell_type == "code"]
+    setup, confirm = cells[:5], cells[-1]
+    again = copy.deepcopy(setup[2:] if slip else setup[2:3])
+    again[0].source = re.sub(r"^path = .*", lambda old: slip or old[0], again[0].source)
+    last = [new_code_cell("report.save()"), new_code_cell(confirm.source)]
+    notebook = new_notebook(cells=[*setup, *again, *last])
+    for cell, id in zip(notebook.cells, range(99)):
+        cell.id = str(id)
+    cause = "The cell that sets path failed .(Name|Syntax)Error" if slip else "Run all the cells"
+    with pytest.raises(CellExecutionError, match=f"nothing was saved.*{cause}"):
+        NotebookClient(notebook).execute(cwd=tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def test_it_runs_on_a_messy_workbook_with_the_repair_in_the_text(tmp_path):
@@ -86,7 +116,7 @@ def test_a_failed_run_saves_nothing_and_ends_with_its_cause(
             return f"report = earlier\n{slip}\n{source}"
         if "report.save()" in source:
             return f"{source}\nimport os\nassert not os.listdir()"
-        return "" if "gentoo" in source or "with_island" in source else source
+        return source
 
     with pytest.raises(ValueError, match=f"nothing was saved.*{cause}"):
         replay(LESSON, edit)
