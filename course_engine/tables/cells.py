@@ -10,7 +10,7 @@ from pandas.api.types import infer_dtype
 
 from .amounts import MEASUREMENT, SIZES, looks_numeric, mostly_numeric, split_symbol, split_unit
 from .column import Column, Distinct, sample, tidy
-from .dates import mostly_dates, read_dates
+from .dates import ORDERS, mostly_dates, read_dates
 from .doubts import Doubt
 from .number_columns import AsNumbers
 from .rules import UNSURE, Rules
@@ -100,7 +100,7 @@ def read_like(cells: pd.Series, fitted: Column, rules: Rules) -> tuple[pd.Series
             AsNumbers(distinct, rules.with_decimal_of(figures), split).column(fitted.unit).values
         )
     elif kind == "M":
-        values = read_dates(distinct, replace(rules, dayfirst=fitted.dayfirst)).values
+        values = _dates_like(distinct, fitted, rules)
     elif kind == "m":
         values = distinct.spread(pd.to_timedelta(distinct.words, errors="coerce"))
     elif kind == "b":
@@ -111,6 +111,18 @@ def read_like(cells: pd.Series, fitted: Column, rules: Rules) -> tuple[pd.Series
         known = [spellings.get(word, folded.get(fold(word), word)) for word in distinct.words]
         values = distinct.spread(pd.Series(known, distinct.words.index, dtype=object))
     return without_codes(values, rules), values.isna() & distinct.text.notna()
+
+
+def _dates_like(distinct: Distinct, fitted: Column, rules: Rules) -> pd.Series:
+    own = read_dates(distinct, rules)
+    if rules.dayfirst is not None or fitted.dayfirst in (None, own.dayfirst):
+        return own.values
+    if own.dayfirst is not None:
+        about = (
+            f"Column {distinct.name!r} has the day and the month the other way round from before."
+        )
+        raise Doubt(about, ORDERS)
+    return read_dates(distinct, replace(rules, dayfirst=fitted.dayfirst)).values
 
 
 def without_codes(values: pd.Series, rules: Rules) -> pd.Series:

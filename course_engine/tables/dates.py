@@ -6,15 +6,17 @@ import re
 import pandas as pd
 
 from .column import Column, Distinct, sample
+from .doubts import Options
 from .rules import Rules
 
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
 CLOCK = r"\d\d?:\d\d.*"
 TIME = rf"(?:[T ]{CLOCK})?"
 EITHER_WAY = r"(\d\d?)[-/.](\d\d?)[-/.](?:\d\d){1,2}" + TIME
 DATE = re.compile(
     rf"{EITHER_WAY}|(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|(?:19|20)\d\d-(?:0\d|1[0-2])"
-    rf"|\d\d?[- ]{MONTH}[- ](?:\d\d){{1,2}}|{MONTH}[- ](?:\d\d?,? )?\d{{4}}){TIME}",
+    rf"|{WEEKDAY}(?:\d\d?[- ]{MONTH}[- ](?:\d\d){{1,2}}|{MONTH}[- ](?:\d\d?,? )?\d{{4}})){TIME}",
     re.IGNORECASE,
 )
 # Wider than DATE: all that plainly tells the time, even if it names no day that can be read.
@@ -25,6 +27,10 @@ DATE_OR_TIME = re.compile(
     re.IGNORECASE,
 )
 SHORT_YEAR = re.compile(rf"^(\d\d?[-/. ](?:\d\d?|{MONTH})[-/. ])(\d\d)(?!\d)", re.IGNORECASE)
+ORDERS: dict[str, Options] = {
+    "if the day comes first": {"dayfirst": True},
+    "if the month does": {"dayfirst": False},
+}
 YEARS_BACK, YEARS_AHEAD = 50, 10  # so near to today, two digits can mean only one year
 
 
@@ -57,12 +63,19 @@ def read_dates(distinct: Distinct, rules: Rules) -> Column:
     dates = pd.concat([parse(cells[possible], bool(dayfirst)), parse(cells[others], False)])
     dates = dates.reindex(cells.index).dt.tz_localize(None)
 
-    column = Column(distinct.spread(dates), dayfirst=dayfirst)
+    notes = []
+    if _half_converted(converted := dates[others].dropna(), parts):
+        dates[converted.index] = converted.map(
+            lambda day: day.replace(day=day.month, month=day.day)
+        )
+        notes = [
+            f"Column {distinct.name!r}: a spreadsheet had swapped some days and months, so "
+            "those are swapped back."
+        ]
+    column = Column(distinct.spread(dates), notes=notes, dayfirst=dayfirst)
     distant = words[(cells != words) & (dates.dt.year < today - YEARS_BACK)].tolist()
     if either.any():
-        orders = {"if the day comes first": True, "if the month does": False}
-        answers = {meaning: {"dayfirst": order} for meaning, order in orders.items()}
-        column.doubt = distinct.doubt([words[either.idxmax()]], "which is one of two days", answers)
+        column.doubt = distinct.doubt([words[either.idxmax()]], "which is one of two days", ORDERS)
     elif bad := words[dates.isna()].unique().tolist():
         order = f" with the {'day' if dayfirst else 'month'} first" if len(parts) else ""
         answers = distinct.as_gaps(bad) | distinct.as_typed()
@@ -73,3 +86,10 @@ def read_dates(distinct: Distinct, rules: Rules) -> Column:
         years = {meaning: {"latest_year": year} for meaning, year in centuries.items()}
         column.doubt = distinct.doubt(distant[:1], "which does not say its century", years)
     return column
+
+
+def _half_converted(converted: pd.Series, parts: pd.DataFrame) -> bool:
+    """Expecting the month first, a spreadsheet takes 03/04 for March, and leaves 25/04 as text."""
+    days = converted.dt.day
+    left_as_text = len(parts) >= 5 and (parts.max(axis=1) > 12).all()
+    return bool(left_as_text and len(days) >= 8 and days.max() <= 12 and days.nunique() > 2)

@@ -74,7 +74,7 @@ class TextFile:
         edge = f'[{re.escape(self.separator)}\n" ]'
         return bool(re.search(f"{edge}(?:{field}){edge}", "\n".join([*self.lines, ""])))
 
-    def units(self, rows: Iterable[int]) -> dict[int, str]:
+    def units(self, rows: Iterable[int]) -> dict[int, list[str]]:
         return {}  # any symbols are in the cells themselves
 
     def _reader(self, lines: Iterable[str], separator: str) -> Any:

@@ -41,7 +41,7 @@ def questions(problems: Sequence[ValueError], name: str, given: Options) -> Valu
 
     def lines(answers: dict[str, Options]) -> list[str]:
         return [
-            f"    {key}={combined(given.get(key), value)!r}  # {meaning}"
+            f"{key}={combined(given.get(key), value)!r}  # {meaning}"
             for meaning, options in answers.items()
             for key, value in options.items()
         ]

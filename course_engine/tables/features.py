@@ -8,9 +8,8 @@ import pandas as pd
 from ..arrays import Array
 from ..messages import listing
 from .cells import as_quantity, read_like
-from .column import Column, as_written, whereabouts
+from .column import Column, as_written
 from .doubts import Doubt
-from .outliers import placeholders
 from .rules import Rules
 from .text_columns import most_levels
 
@@ -95,10 +94,8 @@ def as_feature(column: Column, rules: Rules, cases: float) -> Feature:
         raise doubt
     values = feature.values
     if not feature.has_levels:
-        _ask_about_placeholders(feature, rules)
-    elif (levels := values.nunique()) > most_levels(
-        max(cases, len(values)) * values.notna().mean()
-    ):
+        return feature
+    if (levels := values.nunique()) > most_levels(max(cases, len(values)) * values.notna().mean()):
         raise Doubt(
             f"Column {name!r} has {levels:,} different values in {values.count():,} rows, such as "
             f"{listing(values.dropna().astype(str).str[:30], 2)}. Unless it is a name or an "
@@ -123,25 +120,3 @@ def _as_values(values: pd.Series) -> pd.Series:
         )
     floats = np.where(np.isinf(floats), np.nan, floats) if np.isinf(floats).any() else floats
     return pd.Series(floats, values.index, name=values.name, copy=False)
-
-
-def _ask_about_placeholders(feature: Feature, rules: Rules) -> None:
-    name, x, dates = feature.values.name, feature.values, feature.unit == DAYS
-    codes = {
-        value: feature.value(value) if dates else int(value) if value % 1 == 0 else value
-        for value in placeholders(x.to_numpy(), dates)
-    }
-    asked = {
-        v: code for v, code in codes.items() if as_written(code) not in rules.cells("keep", name)
-    }
-    if asked:
-        found, rest, cells = x.isin(asked), x[~x.isin(codes)], {name: list(asked.values())}
-        raise Doubt(
-            f"Column {name!r} has {listing(asked.values())} in {whereabouts(found)}, apart from "
-            f"its other values, {feature.value(rest.min())} to {feature.value(rest.max())}.",
-            {
-                f"if that means no value, which drops {found.sum():,} row(s)": {"missing": cells},
-                "if it is a real value": {"keep": cells},
-            },
-            widespread=found.mean() > 0.5,
-        )

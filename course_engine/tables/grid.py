@@ -90,7 +90,7 @@ class Frame:
     def parsed(self, rules: Rules) -> tuple[pd.DataFrame, Rules]:
         return self.as_they_came, rules.with_decimal_of(self.as_they_came)
 
-    def units(self, rows: Iterable[int]) -> dict[str, str]:
+    def units(self, rows: Iterable[int]) -> dict[str, list[str]]:
         return {}
 
 
@@ -205,7 +205,7 @@ class Grid:
                 return cells, replace(rules, decimal=rules.with_decimal_of(cells).decimal or ".")
         return cells, rules.with_decimal_of(cells)
 
-    def units(self, rows: Iterable[int]) -> dict[str, str]:
+    def units(self, rows: Iterable[int]) -> dict[str, list[str]]:
         names = dict(enumerate(header.column_names(self.header)))
         return {names[j]: unit for j, unit in self.source.units(rows).items() if j in names}
 

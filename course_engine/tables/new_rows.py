@@ -13,13 +13,13 @@ from .features import Feature
 from .reading import Data
 from .source import Source, name_of, refusal
 
-ONE_FILES_OWN = ("skip_rows", "keep_rows", "hidden_rows", "decimal", "thousands")
+ONE_FILES_OWN = ("skip_rows", "keep_rows", "hidden_rows", "decimal", "thousands", "dayfirst")
 
 
 class NewRows:
     """`values` has a column for each feature. `reasons` says, for each row, why it is no use.
 
-    The `optional` columns, such as the label, may be absent.
+    The `optional` columns, such as the label, are not read, and may be absent.
     """
 
     def __init__(
@@ -30,16 +30,25 @@ class NewRows:
         options: Options,
         optional: Collection[str],
     ) -> None:
-        carried = {key: value for key, value in earlier.options.items() if key not in ONE_FILES_OWN}
+        self.earlier, self.options = earlier, options
         try:
-            self.source = new = Source(data, combined(carried, options))
+            self._open(data)
+            self._find_values(features, optional)
         except Doubt as doubt:
             raise refusal([doubt], name_of(data), options) from None
-        if new.reading.doubts:
-            raise refusal(new.reading.doubts, new.name, options)
-        self.earlier, self.reasons = earlier, pd.Series("", new.all_rows, dtype=object)
-        self.rules = replace(new.rules, decimal=new.rules.decimal or earlier.rules.decimal)
 
+    def _open(self, data: Data) -> None:
+        earlier = self.earlier
+        carried = {key: value for key, value in earlier.options.items() if key not in ONE_FILES_OWN}
+        self.source = new = Source(data, combined(carried, self.options))
+        if new.reading.doubts:
+            raise refusal(new.reading.doubts, new.name, self.options)
+        self.rules, self.reasons = new.rules, pd.Series("", new.all_rows, dtype=object)
+        if new.reading.grid.separator == earlier.reading.grid.separator:  # the same kind of file
+            self.rules = replace(new.rules, decimal=new.rules.decimal or earlier.rules.decimal)
+
+    def _find_values(self, features: dict[str, Feature], optional: Collection[str]) -> None:
+        earlier, new = self.earlier, self.source
         table = self._read(features, optional)
         absent = [name for name in earlier.reading.columns if name not in table]
         try:
@@ -66,16 +75,17 @@ class NewRows:
         derived = not set(features) <= set(fitted)  # then any column may be needed
         columns = {}
         for name, old in fitted.items():
-            if (own := names.get(tidy(name))) is None:
-                if name in optional:
-                    columns[name] = old.values[:0].reindex(new.all_rows)
+            if name in optional:  # a fitted row's value stands in, so that prepare keeps the row
+                known = old.values[self.earlier.table.index].dropna()
+                columns[name] = known.iloc[[0] * len(new.all_rows)].set_axis(new.all_rows)
+            if name in optional or (own := names.get(tidy(name))) is None:
                 continue
             column, cells = new.columns[own], new.reading.grid.as_they_came[own]
             plain = {old.values.dtype.kind, column.values.dtype.kind} <= set("iuf")
             if plain and column.unit == old.unit and self.rules.decimal == new.rules.decimal:
                 cells = column.values
             columns[name], unread = read_like(cells.rename(name), old, self.rules)
-            if name in features or (derived and name not in optional):
+            if name in features or derived:
                 self.refuse(unread, f"{name!r} cannot be read as it was before")
         return pd.DataFrame(columns, new.all_rows)
 

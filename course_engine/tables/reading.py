@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -154,6 +154,9 @@ class Reading:
         if any(column.isin(self.rules.unsure).any() for column in texts):
             self.rules = self.rules.with_gaps_of(self.grid.as_they_came)
         self.columns = {name: read_column(column, self.rules) for name, column in cells.items()}
-        for name, unit in self.grid.units(cells.index).items():
-            if name in self.columns and self.columns[name].values.dtype.kind in "iuf":
-                self.columns[name] = replace(self.columns[name], unit=unit)
+        for name, units in self.grid.units(cells.index).items():
+            if (column := self.columns.get(name)) and column.values.dtype.kind in "iuf":
+                column.unit = units[0]
+                if len(units) > 1:
+                    about = f"Column {name!r} mixes the formats {listing(units)}. Use one unit."
+                    column.doubt = Doubt(about, {"to keep its cells as labels": {"text": [name]}})

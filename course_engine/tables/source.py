@@ -66,7 +66,8 @@ class Source:
         """A prepared column. Gaps were found before, so an N/A that is here now was put here."""
         old = self.reading.columns.get(values.name)
         if old and old.doubt:
-            return read_column(values, self.rules)
+            same = not old.is_text and values.equals(old.values[values.index])
+            return replace(old, values=values) if same else read_column(values, self.rules)
         new = read_column(values, replace(self.rules, keep=combined(self.rules.keep, MISSING[1:])))
         known = old.values[values.index].dropna() if old else values[:0]
         if old and known.tolist() == values[known.index].tolist():  # at most, its gaps were filled

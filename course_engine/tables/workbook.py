@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import pandas as pd
@@ -82,14 +83,21 @@ class Sheet:
     def holds(self, field: str) -> bool:
         return False  # no cell is parsed in haste, so none needs a second look
 
-    def units(self, rows: Iterable[int]) -> dict[int, str]:
-        """The % or currency that each column shows in most of these rows."""
+    def units(self, rows: Iterable[int]) -> dict[int, list[str]]:
+        """The % or currency that each column shows in these rows. With several, it mixes them."""
+        found: defaultdict[int, list[str]] = defaultdict(list)
         numbers = set(rows)
-        return {
-            j: symbol
-            for (j, symbol), shown in self._symbols.items()
-            if 2 * len(shown & numbers) > sum(any(self.rows[n][j : j + 1]) for n in numbers)
-        }
+        for (j, symbol), everywhere in self._symbols.items():
+            cells = {
+                n: x for n in numbers for x in self.rows[n][j : j + 1] if isinstance(x, int | float)
+            }
+            shown = [abs(cells[n]) for n in cells.keys() & everywhere]
+            others = [abs(cells[n]) for n in cells.keys() - everywhere if cells[n]]
+            if symbol == "%" and shown and others and median(others) > 20 * median(shown) > 0:
+                found[j] += ["%", ""]  # 31% beside 31
+            elif shown and (symbol != "%" or len(shown) > len(others)):
+                found[j].append(symbol)
+        return found
 
     def _read(self, sheet: Any) -> set[tuple[int, int]]:
         """Fill `rows`, and return the places of the cells that exist but have no value."""

@@ -35,7 +35,7 @@ class Cases:
     def __init__(self, choices: Choices) -> None:
         self.choices, self.source = choices, choices.source
         self.target, self.features = choices.target, choices.features
-        self.positive = tidy(choices.positive)
+        self.positive = tidy(choices.positives[0])
         values = {name: feature.values for name, feature in self.features.items()}
         self.all = pd.DataFrame(values, self.source.table.index, copy=False)
         self._choose_rows()
@@ -59,7 +59,7 @@ class Cases:
         self.gaps = pd.DataFrame({each.name: each.isna() for each in needed})
         self.kept = ~self.gaps.any(axis=1).to_numpy()
         self.index = self.all.index[self.kept]
-        self.all_y = (labels == self.choices.positive).to_numpy(bool, na_value=False)
+        self.all_y = labels.isin(self.choices.positives).to_numpy(bool)
         self.all_counts = (
             np.ones(len(labels)) if counts is None else counts.to_numpy(float, na_value=0)
         )

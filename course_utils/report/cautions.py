@@ -16,6 +16,7 @@ from ..logistic import sigmoid
 from .cases import Cases
 from .fits import Fits
 from .held_out import HeldOut, Scored
+from .labels import NO
 
 FEW_GROUPS = 30
 
@@ -32,11 +33,17 @@ class Caution(NamedTuple):
 
 def about_the_rows(cases: Cases) -> Iterator[Caution]:
     source, n, rarer, noun = cases.source, cases.total, cases.rarer, cases.noun
-    notes = source.reading.notes + [
-        note for name in cases.gaps for note in source.columns[name].notes
-    ]
+    columns = [source.columns[cases.target], *(each.column for each in cases.features.values())]
+    notes = source.reading.notes + [note for column in columns for note in column.notes]
     yield from (Caution("", note) for note in notes)
     yield from _about_the_gaps(cases)
+    words = {label.lower() for label in cases.negatives}
+    if words & NO and words - NO:
+        yield Caution(
+            f"Column {cases.target!r} has more answers than yes and no. All but {cases.positive!r} "
+            "count against the outcome.",
+            f"They are {listing(cases.negatives)}. List any that means no value under missing.",
+        )
     if rarer < 0.1 * n:
         yield Caution(
             f"The outcome is rare: {rarer:,} of {n:,} {noun} ({rarer / n:.1%}) have the rarer "
@@ -106,7 +113,7 @@ def about_the_columns(cases: Cases) -> Iterator[Caution]:
     tallies = ((name, cases.tallies[name]["cases"]) for name in cases.levels)
     if rare := [f"{name}[{level}]" for name, n in tallies for level in n.index[n < 10]]:
         yield Caution(
-            f"{len(rare)} level(s) have under 10 {cases.noun}, so comparisons with them rest on "
+            f"{len(rare)} of the categories have under 10 {cases.noun}, so their figures rest on "
             "very little.",
             f"Consider merging them: {listing(rare)} (lesson 19).",
         )
@@ -154,14 +161,14 @@ def about_the_fit(cases: Cases, fits: Fits, effects: pd.DataFrame) -> Iterator[C
                 "The other terms keep their estimates and intervals."
             )
         yield Caution(
-            f"Some rows are predicted perfectly from {columns(fits.separating)}, so not every odds "
-            "ratio exists.",
+            f"For some values of {columns(fits.separating)} the outcome never varies, so not every "
+            "odds ratio exists.",
             f"This is separation (lessons 12 and 19). {kept} Keep what separates, unless it is a "
             f"leak. The predictions use a small penalty, l2 = {fits.predictor.l2:.3g}.",
         )
     if fits.l2 > 0:
         yield Caution(
-            "The odds ratios are shrunk towards 1, and have no intervals.",
+            "The odds ratios are shrunk towards 1, for safer predictions, and have no intervals.",
             f"Use this fit, with l2 = {fits.l2:g}, to predict, and one with l2 = 0 for ratios to "
             "quote (lesson 12).",
         )

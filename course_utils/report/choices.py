@@ -10,6 +10,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from course_engine.messages import listing
+from course_engine.tables.codes import about_placeholders, hidden_placeholders
 from course_engine.tables.column import tidy
 from course_engine.tables.doubts import Doubt, as_list
 from course_engine.tables.features import Feature, as_feature
@@ -67,7 +68,7 @@ class Choices:
         self.counts: pd.Series | None = None
         self.groups: pd.Series | None = None
         with self._noting():
-            source.rules.require_columns([*source.reading.columns, *source.columns])
+            source.rules.require_columns(source.reading.columns | source.columns)
         self.target = ""
         with self._noting():
             self.target = source.find(settings.target)
@@ -83,6 +84,8 @@ class Choices:
         for name in self._wanted:
             with self._noting():
                 self._read_feature(name, settings.reference)
+        if source.prepare and self.target and not self._problems:
+            self._problems += hidden_placeholders(source, [self.target, *self.features])
         if self._problems:
             raise refusal(self._problems, source.name, source.options)
         self.steps = {source.find(name): step for name, step in settings.steps.items()}
@@ -98,7 +101,7 @@ class Choices:
     def _read_labels(self, positive: Any) -> None:
         self.labels = labels = self.source.column(self.target).values
         ordered = labels.dtype == "category" and not self.source.rules.names("text", self.target)
-        self.positive = choose_positive(labels.dropna(), positive, ordered)
+        self.positives = choose_positive(labels.dropna(), positive, ordered)
 
     def _read_counts(self, name: str | Literal[False] | None) -> None:
         source, wanted = self.source, {tidy(each) for each in self._wanted}
@@ -131,8 +134,10 @@ class Choices:
         cases = len(source.table) if self.counts is None else self.counts.sum()
         try:
             feature = self.features[name] = as_feature(source.column(name), source.rules, cases)
-        except Doubt as doubt:
-            raise self._with_answers_that_fit(doubt, wanted, cases) from None
+            if doubt := about_placeholders(feature, source.rules):
+                raise doubt
+        except Doubt as unsettled:
+            raise self._with_answers_that_fit(unsettled, wanted, cases) from None
         given = reference.items() if isinstance(reference, Mapping) else ()
         for level in (level for column, level in given if tidy(column) == tidy(name)):
             if not feature.has_levels:

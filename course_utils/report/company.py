@@ -9,7 +9,7 @@ from course_engine.arrays import Array
 
 from .cases import Cases
 
-EXACT = 1e-5  # a column with less than this share of its variance unexplained is determined
+EXACT = 0.003  # of a column's size: errors so small are only rounding
 MOST_PRODUCTS = 40  # with more terms than this, only squares are looked for
 APART = 4  # standard deviations: two groups so far from each other share under 5% of their cases
 
@@ -23,7 +23,7 @@ def tied_terms(cases: Cases, used: Array) -> dict[str, list[str]]:
     X = X[:: len(X) // (500 + 3 * len(used)) + 1]
     if len(X) < len(used) + 20:
         return {}
-    Z = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+    Z = (X - np.median(X, axis=0)) / np.where(_size(X) > 0, _size(X), 1)
     graded = [j for j in range(len(used)) if len(np.unique(X[:, j])) > 2]
     sets = _products(Z, graded)
     rising = pd.DataFrame(X[:, graded]).rank().corr().abs() > 1 - 1e-9
@@ -45,15 +45,20 @@ def _products(Z: Array, graded: list[int]) -> list[set[int]]:
     if not pairs:
         return []
     products = np.column_stack([Z[:, j] * Z[:, k] for j, k in pairs])
-    products -= products.mean(axis=0)
-    recipes = np.linalg.lstsq(Z, products)[0]
-    exact = (products - Z @ recipes).var(axis=0) < EXACT * products.var(axis=0)
+    design = np.column_stack([Z, np.ones(len(Z))])
+    recipes = np.linalg.lstsq(design, products)[0]
+    errors, sizes = np.abs(products - design @ recipes).max(axis=0), _size(products)
     sets = []
-    for i in np.flatnonzero(exact):
-        parts = np.flatnonzero(np.abs(recipes[:, i]) > 0.01 * np.abs(recipes[:, i]).max())
+    for i in np.flatnonzero(errors < EXACT * sizes):
+        parts = np.flatnonzero(np.abs(recipes[:-1, i]) * _size(Z) > 10 * EXACT * sizes[i])
         if others := set(parts.tolist()) - set(pairs[i]):
             sets.append({*pairs[i], *others})
     return sets
+
+
+def _size(X: Array) -> Array:
+    """How far each column strays from its median, leaving aside a few wild rows."""
+    return np.sort(np.abs(X - np.median(X, axis=0)), axis=0)[-5]
 
 
 def extrapolated_terms(cases: Cases) -> list[str]:

@@ -32,8 +32,8 @@ def train(
     """Fit the `used` terms to so many cases of each row. If no minimum exists, penalise by 1/n.
 
     The penalty is on measurements divided by their standard deviations. Indicators are not scaled,
-    since that would lift the penalty from a rare level's weight. The rows are copied into `room`, an
-    array like X, if several fits can share one.
+    since that would lift the penalty from a rare level's weight. The rows are copied into `room`,
+    an array like X, if several fits can share one.
     """
     rows = np.flatnonzero(counts)
     y, counts, scale = cases.y[rows], counts[rows], np.ones(len(used))

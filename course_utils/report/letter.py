@@ -42,7 +42,7 @@ def letter(
     happened = cases.positive.lower() in ("1", "true", "yes", "y")
     outcome = f"“{cases.target}”" if happened else f"{cases.target} being “{cases.positive}”"
     opening = (
-        f"The outcome studied is {outcome}, which was so in {_share(cases.events / cases.total)} "
+        f"The outcome studied is {outcome}. It occurs in {_share(cases.events / cases.total)} "
         f"of {cases.total:,} cases. Among cases that are alike in the other columns studied:"
     )
     closing = (
@@ -66,10 +66,18 @@ def _share(share: float) -> str:
     return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
+def _people(cases: Cases, name: str) -> pd.Series:
+    """How many cases have each value or, if one person can have several rows, how many groups."""
+    if cases.groups is None:
+        return cases.tallies[name]["cases"]
+    values = cases.all[name][cases.kept].to_numpy()
+    return pd.Series(cases.groups).groupby(values).nunique()[cases.tallies[name].index]
+
+
 def _may_be_shown(cases: Cases, name: str, level: str | None) -> bool:
     if level is None and not cases.is_two_valued(name):
         return True
-    sizes = cases.tallies[name]["cases"]
+    sizes = _people(cases, name)
     return bool((sizes if level is None else sizes[[sizes.index[0], level]]).min() >= FEWEST)
 
 
@@ -96,7 +104,7 @@ def _findings(cases: Cases, effects: pd.DataFrame) -> Iterator[str]:
     if unclear := list(rest.loc[rest.index.isin(known.index), "column"].unique()):
         yield f"For {', '.join(unclear)}, the data are too few or too mixed to show a link."
     if apart := [name for name in cases.features if name not in {*clear["column"], *unclear}]:
-        yield f"For {', '.join(apart)}, no fair comparison can be made: see what to keep in mind."
+        yield f"For {', '.join(apart)}, the data allow no fair comparison."
 
 
 def _verdict(held_out: HeldOut, auc: float) -> list[str]:
@@ -117,7 +125,7 @@ def _verdict(held_out: HeldOut, auc: float) -> list[str]:
         return [ranking, method]
     ends = {"likeliest": fifths.iloc[-1], "least likely": fifths.iloc[0]}
     checks = (
-        f"For the {name} fifth of the cases it predicted {_share(x)}, and the truth was {_share(y)}."
+        f"For the {name} fifth it predicted {_share(x)}, and the truth was {_share(y)}."
         for name, (x, y, _) in ends.items()
     )
     return [ranking, " ".join(checks), method]
@@ -139,7 +147,7 @@ def _cases(cases: Cases) -> Section:
     records = []
     for name, feature in cases.features.items():
         if feature.has_levels or cases.is_two_valued(name):
-            for label, (n, events) in _pooled(cases.tallies[name], feature).iterrows():
+            for label, (n, events) in _pooled(cases, name).iterrows():
                 share = _share(events / n) if min(events, n - events) >= 3 else "not shown"
                 records.append([f"{name}: {label}", f"{n:,}", share])
         else:
@@ -149,16 +157,17 @@ def _cases(cases: Cases) -> Section:
     line = f"The table has {len(cases.source.all_rows):,} rows. "
     line += f"Of those, {dropped:,} were left out or lack a value." if dropped else "All were used."
     note = (
-        f"To protect individuals, groups of under {FEWEST} are pooled, and a share is not shown if "
-        "it would speak of only one or two cases, or of everyone in a group."
+        f"To protect individuals, groups of under {FEWEST} are pooled with the next smallest, and "
+        "a share is not shown if it would speak of one or two cases, or of everyone in a group."
     )
     table = pd.DataFrame(records, columns=["group", "cases", "share with the outcome"])
     return Section([line], table=table, notes=[note])
 
 
-def _pooled(tally: pd.DataFrame, feature: Feature) -> pd.DataFrame:
+def _pooled(cases: Cases, name: str) -> pd.DataFrame:
     """Pool the small levels, and enough others that subtraction does not give them away."""
-    sizes = tally["cases"].sort_values(kind="stable")
+    tally, feature = cases.tallies[name], cases.features[name]
+    sizes = _people(cases, name).sort_values(kind="stable")
     count = max((sizes < FEWEST).sum(), len(sizes) - MOST_LEVELS)
     count += 0 < sizes.iloc[:count].sum() < FEWEST
     pooled = tally.index.isin(sizes.index[:count])

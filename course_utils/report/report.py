@@ -275,6 +275,7 @@ class Report:
 
         Examples
         --------
+        >>> import pandas as pd
         >>> from course_utils import Report, load_penguins
         >>> report = Report(load_penguins(), "sex", ["body_mass_g"])
         >>> report.predict(pd.DataFrame({"body_mass_g": [5000, None]})).round(2)

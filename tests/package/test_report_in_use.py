@@ -191,3 +191,35 @@ def test_the_page_exposes_nobody(clean, l2):
     assert not re.search(r"lesson|prepare|read_options|\w=|l2|AUC", text)
     assert "job: Clerk" in text and "job: Driver" not in text  # or subtraction would show the rest
     assert "'salary' has a value far beyond its others" in text
+
+
+def test_one_person_with_many_rows_is_not_a_group_to_show(clean):
+    table = clean.assign(person=ROW // 8, job=np.where(ROW < 8, "Chief", clean["plan"]))
+    assert "Chief" not in page_text(Report(table, "y", ["fee", "job"], groups="person"))
+
+
+def test_new_dates_in_the_other_order_are_asked_about(clean, report, answers):
+    rows = clean[:2].assign(day=[11, 24])
+    as_typed(rows).assign(day=["01/12/2021", "01/25/2021"]).to_csv("new.csv", index=False)
+    with pytest.raises(ValueError, match="other way round") as question:
+        report.predict("new.csv")
+    result = report.predict("new.csv", **answers(question.value)[1])
+    assert list(result["probability"]) == list(report.predict(as_typed(rows))["probability"])
+
+
+def test_a_decimal_comma_is_assumed_only_in_the_same_kind_of_file(clean):
+    clean.assign(fee=clean["fee"] / 400).to_csv("old.csv", sep=";", decimal=",", index=False)
+    report = Report("old.csv", "y", ["fee"])
+    (
+        Path("same.csv").write_text("fee;mass\n2,500;1\n"),
+        Path("other.csv").write_text('fee,mass\n"2,500",1\n'),
+    )
+    expected = report.predict(pd.DataFrame({"fee": [2.5]}))["probability"].item()
+    assert report.predict("same.csv")["probability"].item() == expected
+    assert report.predict("other.csv")["reason"].item() == "'fee' cannot be read as it was before"
+
+
+def test_prepare_may_use_the_label_that_new_rows_lack(clean):
+    report = Report(clean, "y", ["fee"], prepare=lambda table: table.dropna().astype({"y": int}))
+    for new in (clean.drop(columns="y"), clean.assign(y=np.nan)):
+        assert report.predict(new)["probability"].notna().all()

@@ -307,3 +307,14 @@ def test_a_long_run_shows_its_progress(table, monkeypatch, capsys):
     monkeypatch.setattr(held_out, "VERY_MANY_CELLS", 0)
     Report(table, "y", ["x"])
     assert "fold 5 of 5" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("wild", [5e3, 1e6, 1e9])
+def test_a_wild_row_with_a_level_of_its_own_ties_no_columns(table, wild):
+    table = table.assign(age=20 + ROW % 41)
+    table.loc[5, ["x", "plan"]] = wild, "enterprise"
+    report = Report(table, "y", ["x", "age", "plan"], read_options={"keep": [wild]})
+    others = logit(table.drop(5), "y ~ x + age + plan").params[["x", "age"]]
+    assert list(report.effects["odds_ratio"][:2]) == pytest.approx(
+        np.exp(others * report.effects["step"][:2]), rel=1e-4
+    )

@@ -242,7 +242,7 @@ def test_numbers_with_one_label_are_read_from_stata_as_from_a_csv_file(answers):
 @pytest.mark.parametrize(
     "no, yes",
     [("not default", "default"), ("no", "Yes"), ("control", "case"), ("unpaid", "paid")]
-    + [("No churn", "Churn"), ("non-smoker", "Daily"), ("didn't buy", "bought"), ("F", "m")],
+    + [("No churn", "Churn"), ("non-smoker", "Daily"), ("didn't buy", "bought"), ("Nein", "Ja")],
 )
 @pytest.mark.parametrize("kind", [object, "category"])
 def test_the_label_that_says_something_happened_counts_as_1(no, yes, kind):
@@ -327,3 +327,59 @@ def test_a_clean_export_gets_no_question(seed):
     report = Report("t.csv", "left", list(table))
     assert (report.predictions["source"] == "held out").all()
     assert "repeat an earlier" not in repr(report.cautions())
+
+
+@pytest.mark.parametrize(
+    "make, asked",
+    [
+        (lambda age: np.log(age), True),
+        (lambda age: age < 45, True),
+        (lambda age: age.clip(upper=70), True),
+        (lambda age: age.mask(age > 200), False),
+        (lambda age: age.replace(999, 45), False),
+        (lambda age: Z, False),
+    ],
+)
+def test_a_code_is_asked_about_if_prepare_takes_it_for_a_number(answers, make, asked):
+    table = pd.DataFrame({"age": AGE.mask(ROW < 10, 999), "y": Y})
+    options = {"prepare": lambda table: table.assign(x=make(table["age"]))}
+    if asked:
+        with pytest.raises(ValueError, match="^Column 'age' has 999 in row 1 and 9") as question:
+            Report(table, "y", ["x"], **options)
+        options |= answers(question.value)[0]
+    age = AGE.mask(ROW < 10, np.nan if asked else 999)
+    assert_fits(Report(table, "y", ["x"], **options), pd.Series(make(age)).astype(float))
+
+
+def test_a_third_label_may_be_a_gap_or_another_spelling(answers):
+    table = pd.DataFrame({"x": Z, "y": some(np.where(Y, "yes", "no"), "unknown", ROW < 90)})
+    with pytest.raises(ValueError, match="Which one counts as 1") as question:
+        Report(table, "y", ["x"])
+    assert_fits(Report(table, "y", ["x"], **answers(question.value)[0]), some(Z, np.nan, ROW < 90))
+    assert "more answers than yes and no" in repr(Report(table, "y", ["x"], positive="yes"))
+    table["y"] = np.where(Y, levels("Y", "yes", "TRUE"), levels("no", "N", "no"))
+    for positive in (None, "yes"):
+        assert_fits(Report(table, "y", ["x"], positive=positive), Z)
+
+
+@pytest.mark.parametrize("styles", [("0%", "General"), ('"$"0', '0 "€"')])
+def test_a_workbook_that_mixes_units_is_stopped(styles):
+    book, sheet = sheet_of(pd.DataFrame({"x": AGE / np.where(ROW % 2, 1, 100), "y": Y}))
+    for row in ROW:
+        sheet.cell(row + 2, 1).number_format = styles[row % 2]
+    book.save("t.xlsx")
+    for prepare in (None, lambda table: table[1:]):
+        with pytest.raises(ValueError, match="'x' mixes the formats"):
+            Report("t.xlsx", "y", ["x"], prepare=prepare)
+
+
+def test_dates_that_a_spreadsheet_half_converted_and_long_dates_are_read():
+    cells = [
+        f"{day:%d/%m/%Y}" if day.day > 12 else datetime.datetime(day.year, day.day, day.month)
+        for day in JOINED
+    ]
+    pd.DataFrame({"x": cells, "y": Y}).to_excel("t.xlsx", index=False)
+    assert_fits(report := Report("t.xlsx", "y", ["x"]), days(JOINED))
+    assert "swapped back" in repr(report.cautions())
+    long = pd.DataFrame({"x": JOINED.dt.strftime("%A, %B %d, %Y"), "y": Y})
+    assert_fits(Report(long, "y", ["x"]), days(JOINED))

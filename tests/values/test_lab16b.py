@@ -91,6 +91,7 @@ def test_the_marks_lie_between_the_recipes(seed):
         (plain_recipe, {"gaps", "bend", "interaction"}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The fit is exact, but")  # as a learner may ignore it
 def test_feedback_names_the_kind_of_fault_and_no_column(attempt, kinds):
     status, detail = FINAL.grade(attempt)
     assert status == "not yet" and mentioned(detail) == kinds
