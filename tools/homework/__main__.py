@@ -7,11 +7,13 @@ import sys
 import warnings
 import zipfile
 from pathlib import Path
+from typing import Any
 
 from ..arguments import natural, positive
 from .collect import collect
 from .course import Course
 from .execute import Limits
+from .export import export
 from .grade import grade
 from .release import release
 
@@ -37,9 +39,14 @@ def parser() -> argparse.ArgumentParser:
     one = command("release", "Make the class's folder, with the students' notebooks in release/.")
     one.add_argument("--seed", type=natural, help="sets the data and the answers; default: random")
     one = command("collect", "Sort a learning platform's zip into submitted/.")
-    one.add_argument("SET", help="such as hw1")
+    one.add_argument("SET", help="such as hw1, or labs for mylogit.py")
     one.add_argument("ZIP", type=Path)
     one.add_argument("--pattern", type=pattern, help="a regular expression for the student's id")
+    pairs: dict[str, Any] = {"nargs": 2, "action": "append", "default": []}
+    one.add_argument("--same", **pairs, metavar=("ID", "STUDENT"), help="whose work an id's is")
+    one = command("export", "Write the scores for Canvas, Moodle and Blackboard to import.")
+    one.add_argument("--roster", type=Path, help="the platform's own download of its gradebook")
+    one.add_argument("--same", **pairs, metavar=("STUDENT", "ID"), help="their id in the roster")
     one = command("grade", "Run the students' code, with your rights. Write grades and feedback.")
     one.add_argument("SET", nargs="*", help="default: every set")
     one.add_argument("--seconds", type=positive, default=Limits.seconds, help="for one cell")
@@ -57,7 +64,10 @@ def main(arguments: list[str]) -> int:
         return 0
     course = Course.open(options.CLASS)
     if options.command == "collect":
-        return min(1, collect(course, options.SET, options.ZIP, options.pattern))
+        same = dict(options.same)
+        return min(1, collect(course, options.SET, options.ZIP, options.pattern, same))
+    if options.command == "export":
+        return min(1, export(course, options.roster, dict(options.same)))
     if options.command == "grade":
         return min(1, grade(course, options.SET, Limits(options.seconds, options.megabytes)))
     lab = [sys.executable, "-m", "jupyterlab", "--LabApp.default_url=/formgrader/gradebook"]

@@ -30,7 +30,9 @@ def student_of(path: str, name: str, pattern: str | None = None) -> str:
     return ""
 
 
-def collect(course: Course, name: str, archive: Path, pattern: str | None = None) -> int:
+def collect(
+    course: Course, name: str, archive: Path, pattern: str | None, same: dict[str, str]
+) -> int:
     """Returns the number of files that could not be placed."""
     course.require_set(name)
     with zipfile.ZipFile(archive) as bundle:
@@ -38,7 +40,8 @@ def collect(course: Course, name: str, archive: Path, pattern: str | None = None
         for entry in bundle.infolist():
             parts = PurePosixPath(entry.filename).parts
             if not entry.is_dir() and not any(p.startswith((".", "__MACOSX")) for p in parts):
-                handed_in[student_of(entry.filename, name, pattern)].append(entry)
+                student = student_of(entry.filename, name, pattern)
+                handed_in[same.get(student, student)].append(entry)
         problems = [
             f"{entry.filename}: no student's name found. Describe the names with --pattern."
             for entry in handed_in.pop("", [])

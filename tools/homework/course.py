@@ -12,7 +12,10 @@ from nbgrader.api import Gradebook
 
 from course_engine.files import write_whole
 
+from ..arguments import keep_out_of_git
+
 FORMAT = 1
+LABS = "labs"  # the set that has no notebook: students hand in their mylogit.py
 
 # nbgrader runs the alembic command, which is beside this Python.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
@@ -56,6 +59,7 @@ class Course:
             ) from None
         if version != FORMAT:
             raise SystemExit(f"{path} comes from a later release. Update the course first.")
+        keep_out_of_git(root)
         return cls(root.resolve(), memory)
 
     def remember(self, kind: str, key: str, value: str) -> None:
@@ -80,12 +84,18 @@ class Course:
         return Gradebook(self.database)
 
     def sets(self) -> list[str]:
+        """The sets that have source notebooks. LABS has none."""
         folders = sorted((self.root / "source").iterdir())
-        return [folder.name for folder in folders if self.source(folder.name).is_file()]
+        return [folder.name for folder in folders if self.notebooks(folder.name)]
+
+    def notebooks(self, name: str) -> list[Path]:
+        """A set's source notebooks."""
+        return sorted((self.root / "source" / name).glob("[!.]*.ipynb"))
 
     def source(self, name: str) -> Path:
         return self.root / "source" / name / f"{name}.ipynb"
 
     def require_set(self, name: str) -> None:
-        if name not in self.sets():
-            raise SystemExit(f"There is no set {name!r}. Choose from {', '.join(self.sets())}.")
+        known = [*self.sets(), LABS]
+        if name not in known:
+            raise SystemExit(f"There is no set {name!r}. Choose from {', '.join(known)}.")
