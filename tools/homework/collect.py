@@ -1,69 +1,179 @@
-"""Sort the flat zip that a learning platform exports into submitted/STUDENT/SET/."""
+"""Sort a platform's zip into submitted/STUDENT/SET/. The latest of each file counts."""
 
 import itertools
 import re
-import zipfile
-from collections import defaultdict
+import zlib
 from pathlib import Path, PurePosixPath
+from zipfile import ZipFile
 
-from course_engine.files import write_whole
-
-from .course import Course
+from .course import LABS, Course, store
+from .students import find_folders
+from .uploads import Upload, read_zip, safe, student_of
 
 MOST_BYTES = 50_000_000  # in one submitted file
-# The groups of the first pattern that matches a file's path, joined, name the student.
-PATTERNS = [
-    r"^([^/]+?_\d+)_assignsubmission_",  # Moodle: Full Name_123_assignsubmission_file_hw1.ipynb
-    r"([^_/]+)_attempt_\d{4}-",  # Blackboard: Homework 1_username_attempt_2026-...
-    r"(?:^|/)([^_/]+)_(?:LATE_|late_)?(\d+)_\d+_[^/]+$",  # Canvas: lastfirst_123_456_hw1.ipynb
-    r"(?:^|/)([^/]+?)[_ -]{set}\.\w+$",  # student_hw1.ipynb
-    r"(?:^|/){set}[_ -](?!\(\d+\))([^/]+)\.\w+$",  # hw1_student.ipynb
-    r"([^/]+)/{set}\.\w+$",  # student/hw1.ipynb
-]
-
-
-def student_of(path: str, name: str, pattern: str | None = None) -> str:
-    """The student's id, as a folder's name on any system, or an empty string."""
-    for each in [pattern] if pattern else PATTERNS:
-        if match := re.search(each.replace("{set}", re.escape(name)), path):
-            return re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", "_".join(match.groups(""))).strip(" .")
-    return ""
+LIBRARY, LATE, TIMESTAMP = "mylogit.py", "LATE", "timestamp.txt"
 
 
 def collect(
     course: Course, name: str, archive: Path, pattern: str | None, same: dict[str, str]
 ) -> int:
-    """Returns the number of files that could not be placed."""
+    """Returns the number of problems. `same` has the folder for each id that was asked about."""
     course.require_set(name)
-    with zipfile.ZipFile(archive) as bundle:
-        handed_in = defaultdict(list)
-        for entry in bundle.infolist():
-            parts = PurePosixPath(entry.filename).parts
-            if not entry.is_dir() and not any(p.startswith((".", "__MACOSX")) for p in parts):
-                student = student_of(entry.filename, name, pattern)
-                handed_in[same.get(student, student)].append(entry)
+    wanted = [LIBRARY] if name == LABS else [path.name for path in course.notebooks(name)]
+    titles = "|".join(re.escape(Path(file).stem) for file in [name, *wanted, LIBRARY])
+    with ZipFile(archive) as bundle:
+        handed_in = _by_student(bundle, titles, pattern)
         problems = [
-            f"{entry.filename}: no student's name found. Describe the names with --pattern."
-            for entry in handed_in.pop("", [])
+            f"{upload.entry.filename}: no student's name found. Describe the names with --pattern."
+            for upload in handed_in.pop("", [])
         ]
-        for student, entries in handed_in.items():
-            folder = course.root / "submitted" / student / name
-            folder.mkdir(parents=True, exist_ok=True)
-            notebooks = [entry for entry in entries if entry.filename.endswith(".ipynb")]
-            if len(notebooks) != 1:
-                problems.append(f"{student}: {len(notebooks)} notebooks. See {folder}.")
-            for entry in entries:
-                file = f"{name}.ipynb" if [entry] == notebooks else Path(entry.filename).name
-                if entry.file_size > MOST_BYTES:
-                    problems.append(f"{entry.filename}: over {MOST_BYTES // 10**6} MB. Left out.")
-                else:
-                    _place(bundle.read(entry), folder / file)
-    print(f"Collected {name} from {len(handed_in)} student(s).", *problems, sep="\n")
-    return len(problems)
+        _take_answers(course, same, handed_in)
+        folders, questions = find_folders(course, name, handed_in)
+        for student, folder in folders.items():
+            found = _unpack(bundle, handed_in[student], wanted, Shelf(course, folder, name))
+            problems += [f"{folder}: {problem}" for problem in found]
+    print(f"Collected {name} from {len(folders)} student(s).", *problems, *questions, sep="\n")
+    return len(problems) + len(questions)
 
 
-def _place(content: bytes, path: Path) -> None:
-    if path.exists() and path.read_bytes() != content:
-        names = (path.with_name(f"{path.name}.earlier-{n}") for n in itertools.count(1))
-        print(f"Kept the earlier {path} as {path.rename(next(p for p in names if not p.exists()))}")
-    write_whole(path, content)
+def _by_student(bundle: ZipFile, titles: str, pattern: str | None) -> dict[str, list[Upload]]:
+    """The files under each student's id, and under "" those that fit nobody."""
+    uploads = read_zip(bundle, titles)
+    listing = {u.path: bundle.open(u.entry).readline(500).decode(errors="replace") for u in uploads}
+    found: dict[str, list[Upload]] = {}
+    owners: dict[str, str] = {}
+    for upload in uploads:
+        student = named = student_of(upload.path, titles, listing)
+        if pattern:
+            match = re.search(pattern, upload.entry.filename)
+            student = safe("_".join(match.groups(""))) if match else ""
+        if student and upload.platform != "hand" and owners.setdefault(student, named) != named:
+            raise SystemExit(
+                f"Your pattern makes one student of {owners[student]} and {named}. "
+                "Leave out --pattern."
+            )
+        found.setdefault(student, []).append(upload)
+    return found
+
+
+def _take_answers(course: Course, same: dict[str, str], ids: dict[str, list[Upload]]) -> None:
+    for student, folder in same.items():
+        exists = folder == safe(folder) and (course.root / "submitted" / folder).is_dir()
+        if student not in ids or not (folder in ids or (folder and exists)):
+            raise SystemExit(
+                f'--same "{student}" "{folder}" needs an id from this zip, and then a folder in '
+                f"submitted/ or an id from this zip. The zip's ids are: {', '.join(ids)}."
+            )
+        course.remember("folders", student, folder)
+        if student == folder:
+            course.remember("apart", student, "yes")
+
+
+class Shelf:
+    """A submission's folder. homework.json has each file's age, so zips can come in any order."""
+
+    def __init__(self, course: Course, student: str, name: str) -> None:
+        self.course, self.folder = course, course.root / "submitted" / student / name
+        everyones = course.memory.setdefault("collected", {})
+        if not self.folder.exists():  # deleting it starts afresh
+            everyones[f"{student}/{name}"] = {}
+        self.ages = everyones.setdefault(f"{student}/{name}", {})
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def put(self, file: str, content: bytes | None, upload: Upload) -> None:
+        """Store a file, or with no content withdraw it, unless a later upload has had its say."""
+        path, mark = self.folder / file, None if content is None else zlib.crc32(content)
+        present = path.read_bytes() if path.exists() else None
+        serial, time, last_mark = self.ages.get(file, (0, "", -1))
+        if serial and upload.serial:
+            outdated = (upload.serial, upload.time) < (serial, time)
+        elif file in self.ages or present in (None, content):
+            outdated = upload.time < time
+        else:  # its age is not on record, but this one may have given way to it before
+            outdated = _spare_name(path, content).exists()
+        if outdated:
+            self._set_aside(path, None if content == present else content)
+            return
+        # The same file is not stored twice, because the instructor may have mended it since.
+        if content != present and (present is None or mark != last_mark):
+            self._set_aside(path, present)
+            if content is None:
+                path.unlink()
+            else:
+                store(path, content)
+            self.course.remember("outdated", "grades.csv", grades_age(self.course))
+        self.ages[file] = (upload.serial, upload.time, mark)
+        self.course.save()
+
+    @staticmethod
+    def _set_aside(path: Path, content: bytes | None) -> None:
+        if content is not None and path.name not in (LATE, TIMESTAMP):
+            store(spare := _spare_name(path, content), content)
+            print(f"An earlier attempt is kept as {spare}.")
+
+
+def grades_age(course: Course) -> str:
+    """Changes whenever grades.csv is written."""
+    path = course.root / "grades.csv"
+    return str(path.stat().st_mtime_ns) if path.exists() else ""
+
+
+def _spare_name(path: Path, content: bytes | None) -> Path:
+    names = (path.with_name(f"{path.name}.earlier-{n}") for n in itertools.count(1))
+    return next(name for name in names if not name.exists() or name.read_bytes() == content)
+
+
+def _unpack(bundle: ZipFile, uploads: list[Upload], wanted: list[str], shelf: Shelf) -> list[str]:
+    """Store one student's files, attempt by attempt. Returns what went wrong."""
+    uploads = sorted(uploads, key=lambda upload: (upload.handed_in, upload.serial))
+    problems = []
+    for _, group in itertools.groupby(uploads, key=lambda upload: upload.handed_in):
+        attempt = list(group)
+        names, in_doubt = _names(attempt, wanted)
+        for file in in_doubt:  # an earlier attempt must not be graded in its place
+            shelf.put(file, None, attempt[-1])
+        for upload, file in names.items():
+            if upload.entry.file_size > MOST_BYTES:
+                problems.append(f"{upload.file} is over {MOST_BYTES // 10**6} MB. Left out.")
+                continue
+            try:
+                shelf.put(file, bundle.read(upload.entry), upload)
+            except OSError as error:  # one student's file must not stop the rest
+                problems.append(f"{upload.file} is left out: {error}")
+    latest = uploads[-1]
+    if latest.platform == "canvas":
+        shelf.put(LATE, b"" if latest.late else None, latest)
+    if latest.handed_in:
+        shelf.put(TIMESTAMP, latest.handed_in.encode(), latest)
+    found = ", ".join(sorted(path.name for path in shelf.folder.iterdir())) or "no file"
+    return problems + [
+        f"which is {file}? They handed in {found}. Copy the right one to {shelf.folder / file}."
+        for file in dict.fromkeys([*wanted, *in_doubt])
+        if not (shelf.folder / file).exists()
+    ]
+
+
+def _names(attempt: list[Upload], wanted: list[str]) -> tuple[dict[Upload, str], list[str]]:
+    """What to call each file of an attempt, and the wanted names that several files could have."""
+    chosen: dict[Upload, str] = {}
+    in_doubt = []
+    for file in map(PurePosixPath, dict.fromkeys([*wanted, LIBRARY])):
+        stem = re.escape(file.stem)
+        kind = [u for u in attempt if u.file.suffix.lower() == file.suffix and u not in chosen]
+        like = [u for u in kind if re.search(rf"{stem}(?!\d)", u.file.name, re.IGNORECASE)]
+        like = [u for u in like if u.file.name == file.name or u.file.name not in wanted]
+        like = like or (kind if wanted == [file.name] else [])
+        # Canvas numbers the uploads of one name, and their serial numbers give the order.
+        renumbered = all(u.serial and re.fullmatch(rf"{stem}(-\d+)?", u.file.stem) for u in like)
+        if len(like) == 1 or renumbered:
+            chosen |= dict.fromkeys(like, file.name)
+        else:
+            in_doubt.append(file.name)
+    home = next(iter(chosen), attempt[0]).file.parent  # attachments stay where the code expects
+    names = {}
+    for upload in attempt:
+        own = upload.file.relative_to(home) if home in upload.file.parents else upload.file.name
+        reserved = in_doubt + [LATE, TIMESTAMP] * (upload.platform != "hand")
+        clashes = str(own).lower() in map(str.lower, reserved)
+        names[upload] = chosen.get(upload, f"their {own}" if clashes else str(own))
+    return names, in_doubt
