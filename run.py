@@ -7,10 +7,11 @@ python run.py --progress       show how far you have come
 python run.py --check          check your mylogit.py
 python run.py --reset 03       start one lesson afresh, keeping a backup
 
-python run.py test             check the package and every lesson
-python run.py site             build the website and the slides in site/
-python run.py homework --help  release and grade problem sets
-python run.py exam --help      make printable exam papers
+python run.py test              check the package and every lesson
+python run.py edition FILE.zip  make the students' copy, which holds no homework
+python run.py site              build the website and the slides in site/
+python run.py homework --help   release and grade problem sets
+python run.py exam --help       make printable exam papers
 """
 
 import hashlib
@@ -33,6 +34,8 @@ OURS = VENV / "made-by-run-py"
 UNFINISHED = VENV / "install-unfinished"
 LOG = VENV / "install.log"
 UV = "uv>=0.13,<0.14"  # installs the same packages as pip, several times faster
+# The students' edition has none of these folders, and a downloaded ZIP lacks the homework.
+NEEDS = {"edition": "tools", "site": "tools", "exam": "tools", "homework": "notebooks/homework"}
 
 
 def python(*arguments: str, cwd: Path = ROOT) -> int:
@@ -122,15 +125,20 @@ def main(arguments: list[str]) -> int:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores
         parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadgroup"]
         return python("-m", "pytest", "--nbval", *parallel, *rest, cwd=ROOT)
+    if command in NEEDS and not (ROOT / NEEDS[command]).is_dir():
+        sys.exit(
+            f"`{command}` needs {NEEDS[command]}/, which this copy of the course leaves out. "
+            "Instructors: get the whole course with `git clone`, and run the command there."
+        )
     if command == "site":
         install("site", "-e", ".[site]")
         return python("-m", "tools.publish", *rest, cwd=ROOT)
-    if command == "homework":
-        install("homework", "-e", ".[homework]")
-        return python("-P", "-m", "tools.homework", *rest, cwd=Path.cwd())
-    if command == "exam":
-        install("exam", "-e", ".[exam]")
-        return python("-P", "-m", "tools.exam", *rest, cwd=Path.cwd())
+    if command in ("homework", "exam"):
+        install(command, "-e", f".[{command}]")
+        return python("-P", "-m", f"tools.{command}", *rest, cwd=Path.cwd())
+    if command == "edition":
+        install("course")
+        return python("-P", "-m", "tools.edition", *rest, cwd=Path.cwd())
     if not arguments or (command.startswith("--") and command != "--help"):
         install("course")
         return python("-m", "course_utils.launcher", "my-lessons", *arguments, cwd=ROOT)

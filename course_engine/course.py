@@ -29,6 +29,11 @@ class Course:
         """The installed notebooks, in reading order."""
         return sorted(self.notebooks.glob("[0-9][0-9]*_*.ipynb"), key=lambda path: path.name)
 
+    def part(self, path: Path) -> str:
+        """The title of the part that a notebook is in, even if its first lesson is left out."""
+        begun = [first for first in self.parts if first <= key(path)]
+        return self.parts[max(begun)] if begun else ""
+
 
 def key(path: Path) -> str:
     return path.name.partition("_")[0]

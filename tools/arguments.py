@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from .lessons import ROOT
 
 
 def natural(text: str) -> int:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from ..checking.catalogue import lesson_exercises
@@ -71,17 +72,18 @@ class Map:
 
 def progress_map(course: Course, folder: Path) -> Map:
     record = read_record(folder)
-    return Map([_row(course, path, record) for path in course.lessons()])
+    parts = [list(paths) for _, paths in groupby(course.lessons(), course.part)]
+    return Map([_row(course, path, record, path == part[0]) for part in parts for path in part])
 
 
-def _row(course: Course, path: Path, record: dict[str, Entry]) -> Row:
+def _row(course: Course, path: Path, record: dict[str, Entry], opens: bool) -> Row:
     ids = [
         *lab_tasks(course, key(path)),
         *(each.id for each in lesson_exercises(course, key(path))),
     ]
     title = source(json.loads(path.read_bytes())["cells"][0]).splitlines()[0].removeprefix("# ")
     statuses = {id: record[id].status if id in record else "" for id in ids}
-    return Row(path, title, course.parts.get(key(path), ""), statuses)
+    return Row(path, title, course.part(path) if opens else "", statuses)
 
 
 def show_progress(course: Course, folder: str | Path | None = None) -> None:

@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -14,10 +14,11 @@ from sphinx.cmd.build import build_main
 from course_utils.plots.playgrounds import SCRIPT
 
 from .. import lessons
+from ..contents import STARTER, Contents, add_without
 from .assets import copy_assets
 from .decks import deck
 from .frames import frames, live_cells, script
-from .pages import STARTER, write_sources
+from .pages import write_sources
 from .search import write_index
 
 HERE = Path(__file__).parent
@@ -25,10 +26,13 @@ MARK = ".built-by-logistic-course"
 MOST_WORKERS = 4  # each replays a lesson, in up to 500 MB
 
 
-def build(target: Path, live: Sequence[Path] = lessons.LESSONS) -> None:
+def build(
+    target: Path, live: Sequence[Path] = lessons.LESSONS, without: Collection[str] = ()
+) -> None:
     """Only the notebooks in `live` get live figures. The others keep their still pictures."""
     if target.exists() and not (target / MARK).exists() and any(target.iterdir()):
         raise SystemExit(f"{target} holds files that this command did not build. Move them first.")
+    contents = Contents(without)
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch, "site")
         copy_assets(site / "_static")
@@ -37,11 +41,11 @@ def build(target: Path, live: Sequence[Path] = lessons.LESSONS) -> None:
         workers = min(os.cpu_count() or 1, MOST_WORKERS)
         pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
         try:
-            moving = [path for path in lessons.LESSONS if live_cells(lessons.read(path))]
+            moving = [path for path in contents.notebooks if live_cells(lessons.read(path))]
             drawing = {path: pool.submit(frames, path) for path in moving if path in live}
-            _write_pages(site, Path(scratch))
-            _write_decks(site)
-            _write_downloads(site)
+            _write_pages(site, Path(scratch), contents)
+            _write_decks(site, contents)
+            _write_downloads(site, contents)
             for path in moving:
                 folder = site / "live" / path.stem
                 if path in drawing:
@@ -55,28 +59,30 @@ def build(target: Path, live: Sequence[Path] = lessons.LESSONS) -> None:
         if (target / MARK).exists():
             shutil.rmtree(target)
         shutil.copytree(site, target, dirs_exist_ok=True)
+    contents.name_strays()
     print(f"Built the site. Open {target / 'index.html'}")
 
 
-def _write_pages(site: Path, scratch: Path) -> None:
-    pages = write_sources(scratch / "source")
+def _write_pages(site: Path, scratch: Path, contents: Contents) -> None:
+    pages = write_sources(scratch / "source", contents)
     options = ["-q", "-W", "-c", str(HERE), "-d", str(scratch / "cache")]
     if build_main([*options, str(scratch / "source"), str(site)]):
         raise SystemExit("Sphinx reported the problems above. The site was not replaced.")
     write_index(site, pages)
 
 
-def _write_decks(site: Path) -> None:
-    for path in filter(lessons.is_lesson, lessons.LESSONS):
-        slides = deck(lessons.read(path), path.stem)
+def _write_decks(site: Path, contents: Contents) -> None:
+    for path in contents.lessons:
+        slides = deck(contents.notebook(path), path.stem)
         (site / "slides" / f"{path.stem}.html").write_text(slides, encoding="utf-8")
 
 
-def _write_downloads(site: Path) -> None:
+def _write_downloads(site: Path, contents: Contents) -> None:
     """Each file, and a copy inside a script for static/site.js to save from a folder."""
-    for path in [*lessons.LESSONS, STARTER]:
-        shutil.copyfile(path, site / "notebooks" / path.name)
-        saving = script("saveFile", path.name, path.read_bytes().decode())
+    for path in [*contents.notebooks, STARTER]:
+        content = contents.content(path)
+        (site / "notebooks" / path.name).write_bytes(content)
+        saving = script("saveFile", path.name, content.decode())
         (site / "notebooks" / f"{path.name}.js").write_text(saving, encoding="utf-8")
 
 
@@ -85,5 +91,6 @@ if __name__ == "__main__":
     parser.add_argument("folder", nargs="?", type=Path, default=lessons.ROOT / "site")
     only = "draw the live figures of these notebooks alone, such as 03; default: all"
     parser.add_argument("--live", nargs="+", default=[], metavar="NUMBER", help=only)
+    add_without(parser)
     arguments = parser.parse_args()
-    build(arguments.folder, lessons.select(arguments.live))
+    build(arguments.folder, lessons.select(arguments.live), sum(arguments.without, []))

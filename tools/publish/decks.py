@@ -15,8 +15,8 @@ from pygments.lexers import PythonLexer
 from course_utils import exercise
 
 from .. import lessons
+from ..contents import README
 from .frames import live_cells
-from .pages import MANUAL
 
 TEMPLATE = Path(__file__).with_name("deck.html")
 FORMATTER = HtmlFormatter(style="xcode")
@@ -39,7 +39,7 @@ class Slide:
 
 
 def deck(notebook: NotebookNode, stem: str) -> str:
-    """`stem` is the notebook's file name without its ending."""
+    """`notebook` links only to what the site has. `stem` is its file name without the ending."""
     live = live_cells(notebook)
     slides: list[Slide] = []
     section = ""
@@ -84,7 +84,7 @@ def _link(link: re.Match[str]) -> str:
     target = (lessons.ROOT / "notebooks" / link[1]).resolve()
     if target in lessons.LESSONS and lessons.is_lesson(target):
         return f'<a href="{target.stem}.html">{link[2]}</a>'
-    if target in [*lessons.LESSONS, *MANUAL]:
+    if target.suffix in (".ipynb", ".md") and target != README:
         page = target.relative_to(lessons.ROOT).with_suffix(".html").as_posix()
         return f'<a href="../{page}">{link[2]}</a>'
     return link[2]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import groupby
 from pathlib import Path
 
 import nbformat
@@ -17,82 +18,71 @@ from course_utils.exercises import draw, lesson_practice
 from course_utils.exercises.labs import lab_tasks, task
 
 from .. import lessons
+from ..contents import LINK, README, STARTER, Contents
 from ..lessons import ROOT
 from .frames import live_cells
 from .questions import form
 
-MANUAL = [*sorted(ROOT.glob("docs/*.md")), ROOT / "data" / "README.md"]
-PICTURES = sorted(ROOT.glob("docs/*.png"))
-STARTER = ROOT / "notebooks" / "mylogit.py"
 PROBLEMS = 6  # practice questions on a page
 
 
-def write_sources(folder: Path) -> list[str]:
+def write_sources(folder: Path, contents: Contents) -> list[str]:
     """Write every page's source, and return the pages' names."""
     for name in ("docs", "data", "notebooks", "slides"):
         (folder / name).mkdir(parents=True)
-    for path in PICTURES:
+    for path in contents.pictures:
         (folder / path.relative_to(ROOT)).write_bytes(path.read_bytes())
-    for path in MANUAL:
-        text = _site_links(path.read_text(encoding="utf-8"), path)
+    for path in contents.manual:
+        text = _site_links(contents.page(path), path)
         (folder / path.relative_to(ROOT)).write_text(text, encoding="utf-8")
-    for path in lessons.LESSONS:
-        nbformat.write(lesson_page(path), folder / "notebooks" / path.name)
-    (folder / "slides" / "index.md").write_text(_list_of_decks(), encoding="utf-8")
-
-    contents: dict[str, list[str]] = {}
-    for path in lessons.LESSONS:
-        part = COURSE.parts[max(first for first in COURSE.parts if first <= lessons.key(path))]
-        contents.setdefault(part.removeprefix("Part "), []).append(_name(path))
-    contents["Manual"] = ["slides/index", *map(_name, MANUAL)]
+    for path in contents.notebooks:
+        nbformat.write(lesson_page(contents.notebook(path), path), folder / "notebooks" / path.name)
+    (folder / "slides" / "index.md").write_text(_list_of_decks(contents), encoding="utf-8")
     (folder / "index.md").write_text(_home(contents), encoding="utf-8")
-    return ["index", *map(_name, [*lessons.LESSONS, *MANUAL])]
+    return ["index", *map(_name, [*contents.notebooks, *contents.manual])]
 
 
 def _name(path: Path) -> str:
     return path.relative_to(ROOT).with_suffix("").as_posix()
 
 
-def _home(contents: dict[str, list[str]]) -> str:
-    readme = ROOT / "README.md"
-    heading, _, rest = _site_links(readme.read_text(encoding="utf-8"), readme).partition("\n")
-    first = _name(next(filter(lessons.is_lesson, lessons.LESSONS)))
-    text = f"{heading}\n\n[Read lesson 01]({first}.ipynb) · [Slide decks](slides/index.md)\n{rest}"
-    for caption, pages in contents.items():
-        options = [":hidden:", f":caption: {caption}"]
-        text += "\n".join(["\n```{toctree}", *options, *pages, "```\n"]) if pages else ""
+def _home(contents: Contents) -> str:
+    heading, _, rest = _site_links(contents.page(README), README).partition("\n")
+    first = contents.lessons[0]
+    start = f"[Read lesson {lessons.key(first)}]({_name(first)}.ipynb)"
+    text = f"{heading}\n\n{start} · [Slide decks](slides/index.md)\n{rest}"
+    parts = {part: [*map(_name, paths)] for part, paths in groupby(contents.notebooks, COURSE.part)}
+    parts["Manual"] = ["slides/index", *map(_name, contents.manual)]
+    for part, pages in parts.items():
+        options = [":hidden:", f":caption: {part.removeprefix('Part ')}"]
+        text += "\n".join(["\n```{toctree}", *options, *pages, "```\n"])
     return text
 
 
-def _list_of_decks() -> str:
+def _list_of_decks(contents: Contents) -> str:
     links = [
         f'- <a href="{path.stem}.html">{lessons.title(lessons.read(path))}</a>'
-        for path in filter(lessons.is_lesson, lessons.LESSONS)
+        for path in contents.lessons
     ]
     keys = "The arrow keys move, **F** fills the screen and **S** opens the speaker's notes."
-    return "\n".join(
-        ["# Slide decks\n", f"{keys} See [Presenting](../docs/presenting.md).\n", *links]
-    )
+    more = contents.relink("See [Presenting](../docs/presenting.md).", ROOT / "slides" / "index.md")
+    return "\n".join(["# Slide decks\n", f"{keys} {more}\n", *links])
 
 
 def _site_links(markdown: str, source: Path) -> str:
-    """A link to a file that the site leaves out, such as the homework, becomes plain text."""
+    """The README is the home page, and the labs' starter is a download."""
 
     def rewrite(link: re.Match[str]) -> str:
         target = (source.parent / link[2]).resolve()
-        if target == ROOT / "README.md":
-            return link[0].replace("README.md", "index.md")
         if target == STARTER:
             return f'<a class="save" href="{link[2]}" download>{link[1].strip("`")}</a>'
-        published = target in [*lessons.LESSONS, *MANUAL, *PICTURES]
-        return link[0] if published or not target.exists() else link[1]
+        return link[0].replace("README.md", "index.md") if target == README else link[0]
 
-    return re.sub(r"(?<!!)\[([^][\n]+)\]\(([\w./-]+)(#[\w-]+)?\)", rewrite, markdown)
+    return LINK.sub(rewrite, markdown)
 
 
-def lesson_page(path: Path) -> NotebookNode:
+def lesson_page(notebook: NotebookNode, path: Path) -> NotebookNode:
     """The notebook, with its links and live figures, and a way to answer each question."""
-    notebook = lessons.read(path)
     for number, name in live_cells(notebook).items():
         notebook.cells[number].metadata.setdefault("tags", []).append(name)
     heading, _, opening = notebook.cells[0].source.partition("\n")
