@@ -6,7 +6,7 @@ import numpy as np
 
 from ..course import Course, notebook_key
 from .asking import Asked
-from .catalogue import lesson_practice
+from .catalogue import Drill, lesson_practice
 from .question import Problem
 
 MOST_DRAWS = 200
@@ -14,8 +14,12 @@ _asked: Counter[str] = Counter()  # how often each lesson has been practised in 
 
 
 def draw(course: Course, id: str, rng: "np.random.Generator") -> Problem:
-    """One practice question, with numbers for which each slip gives an answer of its own."""
-    drill = lesson_practice(course, id.partition(".")[0])[id]
+    """One of the lessons' practice questions."""
+    return distinct(lesson_practice(course, id.partition(".")[0])[id], id, rng)
+
+
+def distinct(drill: Drill, id: str, rng: "np.random.Generator") -> Problem:
+    """The question, with numbers for which each slip gives an answer of its own."""
     for _ in range(MOST_DRAWS):
         problem = drill(rng)
         if problem.tells_mistakes_apart():
