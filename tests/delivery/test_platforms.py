@@ -280,6 +280,12 @@ def test_namesakes_wait_for_an_answer(autumn, earlier):
     assert autumn.files() == before | added
 
 
+def test_work_from_only_one_of_two_namesakes_waits_too(autumn):
+    autumn.collect("hw1", {moodle("Li Wei_1"): "", moodle("Li Wei_2"): ""})
+    assert autumn.collect("hw2", {moodle("Li Wei_8", "hw2.ipynb"): ""}) == 1
+    assert [answer[2] for answer in autumn.answers()] == ["Li Wei_1", "Li Wei_2", "Li Wei_8"]
+
+
 @pytest.mark.parametrize("name", ["hw1", "hw2"])
 def test_a_namesake_declared_new_stays_apart(autumn, name):
     autumn.collect("hw1", {moodle("Li Wei_1"): "same"})
