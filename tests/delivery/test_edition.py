@@ -53,7 +53,7 @@ def git(folder, *arguments):
 
 
 def copy_course(folder):
-    for name in git(ROOT, "ls-files", "-z").decode().split("\0"):
+    for name in git(ROOT, "ls-files", "-z", "-co", "--exclude-standard").decode().split("\0"):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(ROOT / name, folder / name)
@@ -103,17 +103,25 @@ def texts(name, content):
         for each in inner.namelist():
             yield from texts(f"{name}/{each}", inner.read(each))
     else:
-        yield name, re.sub(r"\\(.)", r"\1", content.decode(errors="replace"))  # JSON's escapes
+        yield name, unescaped(content.decode(errors="replace"))
+
+
+def unescaped(text):
+    """So that a line is the same in a notebook's JSON as in plain text."""
+    return text.replace("\\", "")
 
 
 def leaks(content):
     """The files that hold a line of a solution, a hidden test or a marking guide."""
-    hidden = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(.*?)END \1", re.DOTALL)
+    hidden = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS)(.*?)END \1", re.DOTALL)
     cells = [cell for path in HW1.parent.glob("*.ipynb") for cell in lessons.read(path).cells]
     parts = [part for cell in cells for _, part in hidden.findall(cell.source)]
-    lines = {line.strip() for part in parts for line in part.splitlines()}
-    secrets = [line for line in lines if len(line) > 40]
-    assert len(secrets) > 100
+    parts += [cell.source for cell in cells if "Marking guide" in cell.source]
+    lines = {line.strip() for part in parts for line in part.splitlines() if len(line.strip()) > 40}
+    taught = [*LESSONS, ROOT / "notebooks" / "answers" / "mylogit_worked.py"]
+    public = "".join(text for path in taught for _, text in texts("", path.read_bytes()))
+    secrets = [line for line in map(unescaped, lines) if line not in public]
+    assert len(secrets) > 0.98 * len(lines) > 100, "a solution may reuse only a line or two"
     found = {name: [s for s in secrets if s in text] for name, text in texts("", content)}
     return {name: lines for name, lines in found.items() if lines}
 
