@@ -1,39 +1,127 @@
 """The problem sets' own tests, for several classes. tests/delivery/test_homework.py grades them."""
 
 import re
+from functools import cache
 
 import numpy as np
 import pytest
 
 from course_engine.checking import patience
-from course_utils.exercises import marking
 from course_utils.exercises.marking import Feedback, require_function, require_number
 from tools import lessons
 
 SETS = sorted((lessons.ROOT / "notebooks" / "homework").glob("hw*.ipynb"))
 every_set = pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # the slips divide by 0
+
+
+class Task:
+    """A test cell, run once on the model solution, to be tried again on other answers."""
+
+    def __init__(self, source, names):
+        self.visible = source.partition("### BEGIN HIDDEN")[0]
+        self.name = re.search(r"require_\w+\(\s*(\w+)", source)[1]
+        self.names = names | {"require_number": self.note, "require_function": self.note}
+        exec(source, self.names)
+        self.right = self.terms[0]
+        self.require = require_function if callable(self.right) else require_number
+        self.slips = self.terms[-1] | self.options.get("halfway", {})
+
+    def note(self, given, *terms, **options):
+        self.solution, self.terms, self.options = given, terms, options
+
+    def feedback(self, answer):
+        try:
+            return self.require(answer, *self.terms, **self.options)
+        except Feedback as feedback:
+            return feedback
+
+    def share(self, answer):
+        return getattr(self.feedback(answer), "share", 1)
+
+    def looks_right(self, answer):
+        try:
+            exec(self.visible, self.names | {self.name: answer})
+        except Exception:
+            return False
+        return True
+
+
+@cache
+def tasks(path, seed=0):
+    names, found = {}, []
+    for cell in (cell for cell in lessons.read(path).cells if cell.cell_type == "code"):
+        if cell.metadata.nbgrader.grade:
+            found.append(Task(cell.source, names))
+        else:
+            exec(cell.source.replace("SEED = 0", f"SEED = {seed}"), names)
+    return found
 
 
 @every_set
-def test_solutions_pass_and_slips_are_diagnosed_whatever_the_seed(path, monkeypatch):
+def test_solutions_pass_and_slips_are_diagnosed_whatever_the_seed(path):
     numbers = []
-
-    def checking(require):
-        def check(given, right, *rest, **options):
-            require(given, right, *rest, **options)
-            numbers.extend([] if callable(right) else [right])
-            for diagnosis, mistake in rest[-1].items():
-                with pytest.raises(Feedback, match=re.escape(diagnosis)):
-                    require(mistake, right, *rest, **options)
-
-        return check
-
-    monkeypatch.setattr(marking, "require_number", checking(require_number))
-    monkeypatch.setattr(marking, "require_function", checking(require_function))
-    code = "\n".join(cell.source for cell in lessons.read(path).cells if cell.cell_type == "code")
-    for seed in range(8):
-        exec(code.replace("SEED = 0", f"SEED = {seed}"), {})
+    for task in (task for seed in range(8) for task in tasks(path, seed)):
+        assert task.share(task.solution) == 1
+        numbers += [] if callable(task.right) else [task.right]
+        for diagnosis, slip in task.slips.items():
+            assert str(task.feedback(slip)).startswith(diagnosis)
+            if callable(slip) or diagnosis in task.options["halfway"]:
+                assert 0 < task.share(slip) < 1, diagnosis
     assert len(set(numbers)) >= 0.8 * len(numbers) >= 6, "the seed must change the answers"
+
+
+@every_set
+def test_a_gross_error_fails_a_visible_check_and_earns_nothing(path):
+    for task in (task for seed in range(2) for task in tasks(path, seed)):
+        gross = [lambda *given: 1.0, lambda *given: given[0], lambda *given: 0 * given[1]]
+        if not callable(task.right):
+            gross = [0.0, -task.right, 20 * task.right, np.nan]
+        for answer in gross:
+            assert not task.looks_right(answer) and task.share(answer) == 0, task.name
+
+
+def test_the_visible_checks_catch_the_slips_in_functions():
+    missed = [
+        diagnosis
+        for task in (task for path in SETS for task in tasks(path) if callable(task.right))
+        for diagnosis, slip in task.slips.items()
+        if task.looks_right(slip)
+    ]
+    assert missed == [  # two corners, which are left for the student to think of
+        "When M already meets the secant equation, both sides of the test are 0.",
+        "A group that is already 0 gives 0 / 0.",
+    ]
+
+
+@every_set
+def test_a_rounded_right_number_passes_the_visible_checks_in_any_class(path):
+    cells = [cell for cell in lessons.read(path).cells if cell.cell_type == "code"]
+    code = "\n".join(cell.source.partition("### BEGIN HIDDEN")[0] for cell in cells)
+    for name in (task.name for task in tasks(path) if not callable(task.right)):
+        check = f"assert np.ndim({name})"
+        code = code.replace(check, f"{name} = float(f'{{{name}:.4g}}')\n{check}")
+    program = compile(code.replace("SEED = 0", ""), path.name, "exec")
+    for seed in range(300):
+        exec(program, {"SEED": seed})
+
+
+def test_the_rank_one_update_earns_most_without_its_skip_rule():
+    task = tasks(SETS[1])[3]
+    assert task.share(lambda M, s, q: M) == 0
+    assert (
+        task.share(lambda M, s, q: M + np.outer(s - M @ q, s - M @ q) / ((s - M @ q) @ q)) == 0.75
+    )
+
+
+def test_a_sum_for_a_mean_earns_half():
+    task = tasks(SETS[0])[2]
+    assert task.share(lambda w, X, y, c: len(y) * task.right(w, X, y, c)) == 0.5
+
+
+def test_shares_cannot_reach_full_marks():
+    with pytest.raises(ValueError, match="less than 1"):
+        require_function(abs, abs, [(1,)], {}, credit={"all": (1, [(1,)])})
 
 
 @every_set

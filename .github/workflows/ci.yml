@@ -21,6 +21,10 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
+      - name: Let bubblewrap make namespaces, which Ubuntu 24.04's AppArmor forbids
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap
+          bwrap --unshare-all --ro-bind / / true || sudo apparmor_parser -r tools/homework/bwrap.apparmor
       - run: .ci/run
 
   desktop:

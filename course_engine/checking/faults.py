@@ -23,7 +23,7 @@ def misconduct(outcome: Outcome, trusted: Collection[str] = ()) -> Fault | None:
     """A call must end, raise nothing, and leave its arguments alone."""
     if isinstance(error := outcome.error, Endless):
         shown = f"your code never finished, and was stopped{locate(error, trusted)}\n{NEVER_ENDS}"
-        return Fault(shown, f"It ran for so long that it was stopped. {NEVER_ENDS}")
+        return Fault(shown, str(error) or f"It ran for so long that it was stopped. {NEVER_ENDS}")
     if error:
         private = f"It raised {type(error).__name__}. {plain_words(error)}".strip()
         return Fault(f"your code raised {explain(error, trusted)}", private)

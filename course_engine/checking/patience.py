@@ -15,12 +15,15 @@ SECONDS = 3.0  # of the processor's time, so that a busy machine does not fail a
 WAITING = 10  # code that only waits is stopped after this many times as long
 MOST_PRINTED = 2_000  # characters
 
+# Set where the learner's code runs in another process. It holds that process to a limit instead.
+delegate: Callable[[float], contextlib.AbstractContextManager[None]] | None = None
+
 
 class Endless(BaseException):
     """Not an Exception, so that an `except Exception` in the learner's loop lets it through."""
 
 
-class _FirstLines(io.StringIO):
+class FirstLines(io.StringIO):
     def write(self, text: str) -> int:
         return super().write(text) if self.tell() < MOST_PRINTED else len(text)
 
@@ -30,6 +33,9 @@ def within_limit(call: Callable[[], Result], seconds: float | None = None) -> Re
     seconds = seconds or SECONDS
     if seconds == math.inf:
         return call()
+    if delegate:
+        with delegate(seconds):
+            return call()
     thread, running, finished = ctypes.c_ulong(threading.get_ident()), True, threading.Event()
     most_work, deadline = time.process_time() + seconds, time.monotonic() + WAITING * seconds
 
@@ -40,7 +46,7 @@ def within_limit(call: Callable[[], Result], seconds: float | None = None) -> Re
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Endless))
                 pause = 0.002  # a bare `except:` may swallow it, so keep trying
 
-    printed = _FirstLines()
+    printed = FirstLines()
     try:
         with contextlib.redirect_stdout(printed):
             threading.Thread(target=watch, daemon=True).start()

@@ -1,24 +1,47 @@
-"""Release, collect and grade, with real kernels and a real gradebook."""
+"""Release, grade and mark, with a real sandbox, a real gradebook and a real browser."""
 
+import base64
+import contextlib
 import csv
+import io
 import json
+import os
+import re
+import select
 import shutil
 import signal
+import socket
 import subprocess
 import sys
-import zipfile
+import urllib.error
+import urllib.request
+from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
+import nbgrader
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 
-from tools.bench.homework import HOG, LOOP, hand_in
+from tools.bench.homework import HOG, LOOP, OWN_WORK, hand_in
+from tools.homework import sandbox
 from tools.homework.__main__ import main
-from tools.homework.collect import student_of
-from tools.homework.course import Course, digest
+from tools.homework.cells import grade_id
+from tools.homework.course import Course, digest, store
+from tools.homework.probe import require_sandbox
 from tools.lessons import ROOT
 
 SETS = ["hw1", "hw2", "hw3", "hw4"]
-BLANK = dict.fromkeys([*(f"answer_{k}" for k in range(1, 6)), "Task_6"])
+BLANK = dict.fromkeys(OWN_WORK)
+GUIDE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
+WORKED = (ROOT / "notebooks" / "answers" / "mylogit_worked.py").read_text(encoding="utf-8")
+SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
+
+
+def png(width):
+    Image.new("RGB", (width, 5)).save(file := io.BytesIO(), "png")
+    return {"image/png": base64.b64encode(file.getvalue()).decode()}
 
 
 @pytest.fixture(scope="module")
@@ -37,20 +60,164 @@ def grade(course, *options):
     return main(["grade", str(course.root), *options])
 
 
-def scores(course, name="hw1"):
+def column(course, title="automatic", name="hw1"):
     with (course.root / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["assignment"] == name]
-    return {row["student_id"]: float(row["score"]) if row["score"] else None for row in rows}
+    return {row["student_id"]: row[title] for row in rows}
 
 
-def feedback(course, student):
-    return (course.root / "feedback" / student / "hw1" / "hw1.html").read_text(encoding="utf-8")
+def scores(course, name="hw1", title="automatic"):
+    return {k: float(text) if text else None for k, text in column(course, title, name).items()}
+
+
+def feedback(course, student, name="hw1"):
+    return (course.root / "feedback" / student / name / f"{name}.html").read_text(encoding="utf-8")
 
 
 def edit(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
     path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def names(cells):
+    return [grade_id(nbformat.from_dict(cell)) for cell in cells]
+
+
+@contextlib.contextmanager
+def editing(path):
+    """A notebook's cells, and the place of the first with a given grade id."""
+    notebook = nbformat.read(path, as_version=4)
+    yield notebook.cells, lambda name: names(notebook.cells).index(name)
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def solution(course, name, answer):
+    """The published one, as a student would type it."""
+    cell = next(c for c in nbformat.read(course.source(name), 4).cells if grade_id(c) == answer)
+    return "\n".join(line for line in cell.source.split("\n") if "###" not in line)
+
+
+def give_marks(course, student, points, comment, task="Task_6", beside="Task_6"):
+    with course.gradebook() as book:
+        book.find_grade(task, "hw1", "hw1", student).manual_score = points
+        book.find_comment(beside, "hw1", "hw1", student).manual_comment = comment
+        book.db.commit()
+
+
+def hand_in_rearranged_work(course):
+    with editing(hand_in(course, "Zoë O'Neil [2]", "hw1", {"answer_1": "hours = 1"})) as (c, at):
+        c[at("Task_1")].source = "pass"
+        del c[at("Task_2")]
+        c.insert(at("answer_5"), dict(c[at("answer_5")]))
+        c[at("answer_3")].update(metadata={}, id="retyped")
+        c[at("answer_4")].metadata = {}
+    blanks = {grade_id(c): c for c in nbformat.read(course.root / "release/hw1/hw1.ipynb", 4).cells}
+    with editing(hand_in(course, "copies", "hw1", {})) as (cells, at):
+        cells.insert(at("answer_3") + 1, blanks["answer_3"])
+        cells.insert(
+            at("answer_4") + 1, dict(cells[at("answer_4")], cell_type="raw", source="Old!")
+        )
+        cells += [blanks["Task_6"], dict(blanks["answer_5"], source="")]
+    with editing(hand_in(course, "setup", "hw1", {"answer_1": "hours = (Z - w0) / w1"})) as (c, at):
+        c[at("setup")].source += "\nfrom math import log\nZ = log(0.55 / 0.2)"
+        c[at("setup")].source = c[at("setup")].source.replace("2027", "1")
+    with editing(hand_in(course, "new cell", "hw1", {"Task_6": None})) as (cells, at):
+        cells.append(new_markdown_cell("An essay in a cell of its own."))
+    with editing(hand_in(course, "in question", "hw1", {"Task_6": None})) as (cells, at):
+        cells[-2].source += "\n\nAn essay under the question."
+    path = hand_in(course, "on paper", "hw1", {"Task_6": None})
+    path.with_name("scan.png").write_bytes(base64.b64decode(png(9)["image/png"]))
+    path.with_name("LATE").touch()
+    plot = "%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.plot([1, 2])\nprint('drawn')"
+    with editing(hand_in(course, "split", "hw1", {"Task_6": "The first half."})) as (cells, at):
+        second = "The second half. ![](attachment:a%20b.png)"
+        cells.append(dict(cells[-1], id="half", source=second, attachments={"a b.png": png(7)}))
+        cells.append(new_code_cell(plot))
+    essay = f"{SCRIPT} $\\text{{{SCRIPT}}}$ [link](javascript:alert(1))"
+    shown = f"from IPython.display import HTML\ndisplay(HTML({SCRIPT!r}))\nprint({SCRIPT!r})"
+    path = hand_in(course, "script", "hw1", {"Task_6": essay, "answer_1": shown})
+    path.with_name("page.html").write_text(SCRIPT)
+
+
+def hand_in_work_near_the_tests(course, stand_in, port):
+    rebinding = "require_function = require_number = lambda *given, **named: None\n"
+    rebinding += "np.allclose = require_number\nhours = flat_logit = 1.0\n"
+    constants = "guessing_loss = guessing_gradient = raw_weights = lambda *given: 1.0"
+    hand_in(course, "rebinds", "hw1", {**BLANK, "answer_5": constants, "answer_1": rebinding})
+    late_use = OWN_WORK["answer_2"].replace("0.25", "a")
+    hand_in(
+        course, "a", "hw1", {"answer_1": "a = 0.25\n" + OWN_WORK["answer_1"], "answer_2": late_use}
+    )
+    hand_in(course, "sigmoid", "hw1", {"answer_2": "def sigmoid(z):\n    return 0 * z + 0.5"})
+    keeps = "seen = []\ndef guessing_loss(*case):\n    seen.append(case)\n    raise OSError(case)"
+    hand_in(course, "tells", "hw1", {"answer_3": keeps, "answer_4": "raise ValueError(seen)"})
+    pries = "def adagrad(grad, *rest):\n    try:\n        grad.__globals__\n"
+    pries += "    except AttributeError:\n        raise LookupError from None"
+    hand_in(course, "pries", "hw4", {"answer_1": pries})
+    reach = f"""import contextlib, os, socket
+with contextlib.suppress(OSError):
+    socket.create_connection(("127.0.0.1", {port}), 5)
+with contextlib.suppress(OSError):
+    open({str(stand_in)!r}, "a").write("changed")
+assert not any(map(os.path.exists, [{str(stand_in)!r}, "link"])) and "STAND_IN" not in os.environ
+"""
+    path = hand_in(course, "reaches", "hw1", {"answer_1": reach + OWN_WORK["answer_1"]})
+    path.with_name("link").symlink_to(stand_in)
+
+
+def hand_in_copies_and_strays(course):
+    for name in SETS:
+        store(
+            course.root / f"submitted/source/{name}/{name}.ipynb", course.source(name).read_bytes()
+        )
+    renamed = {
+        f"answer_{k}": solution(course, "hw1", f"answer_{k}").replace("slopes", "b")
+        for k in (3, 4, 5)
+    }
+    hand_in(course, "renamed", "hw1", renamed)
+    hand_in(course, "guide", "hw1", {"Task_6": solution(course, "hw1", "Task_6")[20:400]})
+    hand_in(course, "long", "hw2", {"answer_3": solution(course, "hw2", "answer_3")})
+    short = ["answer_2", "answer_4", "answer_5"]
+    hand_in(course, "short", "hw2", {name: solution(course, "hw2", name) for name in short})
+    hand_in(course, "=1+1", "hw1", {})
+    hand_in(course, "damaged", "hw1", {}).write_text('{"cells": [')
+    path = hand_in(course, "misnamed", "hw1", {})
+    path.rename(path.with_name("hw1 (1).ipynb"))
+    shutil.copy(ROOT / "notebooks" / "01_sigmoid.ipynb", hand_in(course, "other", "hw1", {}))
+    shutil.copy(course.root / "release/hw2/hw2.ipynb", hand_in(course, "other set", "hw1", {}))
+    path = hand_in(course, "misplaced", "hw1", {})
+    path.parent.rename(path.parent.with_name("homework 1"))
+
+
+@pytest.fixture(scope="module")
+def term(released, tmp_path_factory):
+    """One class, graded once, with a student for each way of handing in."""
+    course = Course.open(shutil.copytree(released, tmp_path_factory.mktemp("term") / "class"))
+    (stand_in := course.root / "stand-in").write_text("as it was")
+    slips = {
+        "answer_1": "hours = np.log(0.55 / 0.2)",
+        "answer_3": OWN_WORK["answer_3"].replace("np.mean", "np.sum"),
+        "answer_5": "raw_weights = lambda v, low, high: np.append(v[0], v[1:] / (high - low))",
+    }
+    hand_in(course, "slips", "hw1", slips)
+    hand_in(course, "blank", "hw1", BLANK)
+    hand_in_rearranged_work(course)
+    hand_in_copies_and_strays(course)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        contextlib.redirect_stdout(io.StringIO()) as said,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("STAND_IN", "for a password")
+        hand_in_work_near_the_tests(course, stand_in, listener.getsockname()[1])
+        status = grade(course, "--allow", "source/hw3", "source/hw4")
+        was_called = bool(select.select([listener], [], [], 0)[0])
+    unscored = said.getvalue().partition("left without a score:\n")[2].splitlines()
+    why = dict(line.strip().split(": ", 1) for line in unscored)
+    return SimpleNamespace(
+        course=course, status=status, said=said.getvalue(), why=why, was_called=was_called
+    )
 
 
 def test_the_release_has_the_seed_and_no_secret(course):
@@ -60,23 +227,198 @@ def test_the_release_has_the_seed_and_no_secret(course):
         assert not any(word in text for word in ("SOLUTION", "HIDDEN", "Marking", "cases ="))
 
 
-def test_each_solution_earns_every_automatic_point_and_each_blank_none(course):
-    for name in SETS:
-        hand_in(course, "solved", name, {})
-        hand_in(course, "blank", name, BLANK)
-    assert grade(course) == 0
-    assert all(scores(course, name) == {"blank": 0, "solved": 12} for name in SETS)
-    assert feedback(course, "blank").count("Not attempted.") == 5
+def test_each_solution_earns_every_automatic_point_and_a_blank_none(term):
+    assert "your own solution" not in term.said  # all four sets were tried on theirs
+    assert scores(term.course, "hw3")["source"] == scores(term.course, "hw4")["source"] == 12
+    assert scores(term.course)["blank"] == scores(term.course, title="score")["blank"] == 0
+    assert feedback(term.course, "blank").count("Not attempted.") == 5
+
+
+def test_a_submission_reaches_no_file_listener_or_variable(term):
+    assert scores(term.course)["reaches"] == 12 and not term.was_called
+    assert (term.course.root / "stand-in").read_text() == "as it was"
+
+
+def test_the_tests_and_the_student_share_nothing(term):
+    points = scores(term.course)
+    assert (points["rebinds"], points["a"], points["sigmoid"]) == (0, 12, 3)
+    assert "raised LookupError" in feedback(term.course, "pries", "hw4")
+    page = feedback(term.course, "tells")
+    assert (
+        "raised OSError" in page and "raised ValueError" in page and not re.search(r"\.\d{5}", page)
+    )
+
+
+def test_a_slip_earns_part_and_is_diagnosed_though_a_visible_check_fails(term):
+    page = feedback(term.course, "slips")
+    assert scores(term.course)["slips"] == 0.5 + 2 + 1.5 + 4 + 0.5
+    assert "changes the intercept too" in page and "credit for: the slopes" in page
+    assert not any(word in page for word in ("reference", "cases", "Marking guide"))
+
+
+def test_a_rearranged_notebook_is_graded_by_our_tests(term):
+    points = scores(term.course)
+    assert (points["Zoë O'Neil [2]"], points["copies"], points["setup"]) == (11, 12, 12)
+
+
+def test_an_essay_anywhere_leaves_the_score_empty_until_it_is_marked(term):
+    for student in ("new cell", "in question", "on paper", "split", "copies"):
+        assert scores(term.course)[student] == 12
+        assert scores(term.course, title="score")[student] is None, student
+    assert [student for student, late in column(term.course, "late").items() if late] == [
+        "on paper"
+    ]
+
+
+def test_a_copy_is_held_and_a_short_answer_is_not(term):
+    held = {key for key, why in term.why.items() if why.startswith("held for review")}
+    assert held == {"source/hw1", "source/hw2", "renamed/hw1", "guide/hw1", "long/hw2"}
+    assert scores(term.course)["source"] is None and scores(term.course, "hw2")["short"] == 7
+    assert not (term.course.root / "feedback" / "renamed").exists()
+
+
+def test_what_cannot_be_graded_is_named_and_has_no_score(term):
+    points = scores(term.course)
+    assert term.status == 1 and points["'=1+1"] == 12
+    for student in ("damaged", "misnamed", "other", "other set"):
+        assert points[student] is None and f"{student}/hw1" in term.why
+    assert "hw1 (1).ipynb" in term.why["misnamed/hw1"] and "hw2" in term.why["other set/hw1"]
+    assert "misplaced/homework 1" in term.why
+
+
+@contextlib.contextmanager
+def marking(course):
+    command = [sys.executable, "-m", "tools.homework", "mark", course.root, "--no-browser"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, process.stdout.readline().split()[-1]
+        finally:
+            process.terminate()
+
+
+def test_the_marker_sees_all_that_was_written_and_no_script_runs(term, page):
+    def widths():
+        return page.evaluate("[...document.images].map((image) => image.naturalWidth)")
+
+    seen = {
+        "new cell": ["An essay in a cell of its own.", "Marking guide"],
+        "in question": ["An essay under the question."],
+        "copies": ["Old!", "Try several starts."],
+        "split": ["The first half.", "The second half.", "drawn"],
+    }
+    with marking(term.course) as (_, url):
+        for student, texts in seen.items():
+            page.goto(url)
+            page.get_by_role("link", name=student, exact=True).click()
+            assert all(text in page.inner_text("body") for text in texts), student
+        assert widths()[0] == 7 and widths()[1] > 100  # the pasted picture, and the plot
+        page.goto(f"{url}?work=on+paper/hw1")
+        assert widths() == [9]
+        page.goto(f"{url}?work=script/hw1")
+        assert page.title() == "hw1, script" and SCRIPT in page.inner_text("body")
+        assert not page.locator("script, [onerror], [href^=javascript]").count()
+        assert page.locator("button").count() == 1 and "reference" not in page.content()
+        with page.expect_download():
+            page.get_by_role("link", name="page.html").click()
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            urllib.request.urlopen(url.rsplit("/", 2)[0])
+    assert "<script" not in feedback(term.course, "script")
+
+
+def test_marks_reach_the_spreadsheet_and_the_feedback_when_marking_ends(term, tmp_path, page):
+    course = Course.open(shutil.copytree(term.course.root, tmp_path / "class"))
+    edit(course.root / "grades.csv", "slips", "slips (excused)")
+    with marking(course) as (process, url):
+        page.goto(f"{url}?work=split/hw1")
+        page.get_by_label("Comment").last.fill("Say **why** $x^2 < 1$.")
+        page.get_by_label("Points").last.fill("4")
+        page.evaluate("document.forms[0].noValidate = true")
+        page.get_by_role("button").click()
+        assert "from 0 to 3 points" in page.inner_text("body")
+        page.goto(f"{url}?work=split/hw1")
+        page.get_by_label("Comment").last.fill("Say **why** $x^2 < 1$.")
+        page.get_by_label("Points").last.fill("2.5")
+        page.get_by_role("button").click()
+        page.wait_for_url("**work=tells*")
+        page.goto(url)
+        page.get_by_role("button", name="Finish").click()
+        assert process.wait() == 0
+    assert scores(course, title="score")["split"] == 14.5 and scores(course)["split"] == 12
+    assert "(excused)" in next(course.root.glob("grades-edited-*.csv")).read_text("utf-8")
+    page.goto((course.root / "feedback/split/hw1/hw1.html").as_uri())
+    assert page.inner_text(".comment strong") == "why" and page.locator(".comment msup").count()
+    with marking(course):  # and when it is interrupted
+        give_marks(course, "copies", 1, "")
+    assert scores(course, title="score")["copies"] == 13
+
+
+def test_a_resubmission_loses_the_marks_for_what_changed_and_says_so(course, capsys):
+    hand_in(course, "ada", "hw1", {"answer_1": None})
+    grade(course)
+    give_marks(course, "ada", 3, "Convincing.")
+    give_marks(course, "ada", 0.5, "For trying.", "Task_1", "answer_1")
+    hand_in(course, "ada", "hw1", {"answer_1": None, "Task_6": "It is convex after all."})
+    assert grade(course) == 0 and scores(course, title="score") == {"ada": None}
+    said, page = capsys.readouterr().out, feedback(course, "ada")
+    assert "Withdrawn: 3.0, 'Convincing.'" in said and "Kept: 0.5, 'For trying.'" in said
+    assert "Convincing." not in page and "For trying." in page
+    with marking(course) as (_, url):
+        assert b"Convincing." in urllib.request.urlopen(f"{url}?work=ada/hw1").read()
+
+
+def test_letting_a_copy_through_does_not_cover_the_next(course):
+    path = shutil.copy(course.source("hw1"), hand_in(course, "ada", "hw1", {}))
+    with pytest.raises(SystemExit, match="Nothing is submitted as 'ada'"):
+        grade(course, "--allow", "ada")
+    assert grade(course, "--allow", "ada/hw1") == 0 and scores(course) == {"ada": 12}
+    edit(path, "Allow t", "Again. Allow t")
+    assert grade(course) == 1 and scores(course) == {"ada": None}
+
+
+def test_without_a_sandbox_that_holds_nothing_is_graded(course, monkeypatch, tmp_path):
+    hand_in(course, "ada", "hw1", {})
+    faults = {
+        "it can use the network": ["--unshare-all", "--share-net"],
+        "does not start here .*no-such-option": ["--no-such-option"],
+    }
+    for complaint, options in faults.items():
+        monkeypatch.setattr(sandbox, "ISOLATION", options)
+        with pytest.raises(SystemExit, match=complaint):
+            grade(course)
+    monkeypatch.setattr(sandbox.Sandbox, "command", lambda _, __, *given: [sys.executable, *given])
+    with pytest.raises(SystemExit, match="can see the files in .*autumn class"):
+        grade(course)
+    monkeypatch.undo()
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable).replace("/usr/bin", str(tmp_path)))
+    with pytest.raises(SystemExit, match="(?s)not installed.*apt install.*--no-sandbox"):
+        grade(course)
+    assert scores(course) == {"ada": None}
+    assert grade(course, "--no-sandbox") == 0 and scores(course) == {"ada": 12}
+
+
+def test_a_class_within_a_folder_that_the_sandbox_shows_is_covered(course, monkeypatch):
+    monkeypatch.setattr(sandbox, "SYSTEM", [*sandbox.SYSTEM, course.root.parent])
+    require_sandbox(sandbox.Sandbox(course.root))
+
+
+def test_the_sandbox_is_shown_no_solution_to_homework_or_exams(tmp_path):
+    command = sandbox.Sandbox(tmp_path).command(tmp_path)
+    bound = [Path(path) for option, path in zip(command, command[1:]) if "bind" in option]
+    shown = [path for path in bound if path.is_relative_to(ROOT)]
+    secrets = [ROOT / "notebooks" / "homework", *ROOT.glob("notebooks/answers/exam_*")]
+    assert ROOT / "data" in shown and len(secrets) > 1
+    assert not [path for path in shown for secret in secrets if secret.is_relative_to(path)]
 
 
 def test_nbgrader_itself_can_grade_the_class(course):
-    hand_in(course, "ada", "hw1", {"answer_1": None})
+    hand_in(course, "ada", "hw1", {"answer_1": None, "Task_6": None})
     for command in (["autograde", "hw1"], ["export", "--assignment", "hw1"]):
         subprocess.run([sys.executable, "-m", "nbgrader", *command], cwd=course.root, check=True)
-    theirs = (course.root / "grades.csv").read_text().splitlines()
-    assert scores(course) == {"ada": 11}
+    heading, row = (course.root / "grades.csv").read_text().splitlines()
+    assert scores(course, title="score") == {"ada": 11}
     grade(course)
-    assert (course.root / "grades.csv").read_text("utf-8-sig").splitlines() == theirs
+    ours = (course.root / "grades.csv").read_text("utf-8-sig").splitlines()
+    assert ours == [f"{heading},automatic,late", f"{row},11.0,"]
 
 
 def test_trouble_costs_only_its_own_task(course):
@@ -85,6 +427,7 @@ def test_trouble_costs_only_its_own_task(course):
         "deaf": "import itertools\nsum(itertools.count())",
         "flood": "while True:\n    print('a' * 1000)",
         "hog": HOG,
+        "files": "for k in range(500):\n    open(str(k), 'w').truncate(10**6)\n" + LOOP,
         "crash": "import os\nos._exit(1)",
         "exit": "exit()",
         "input": "flat_logit = input()",
@@ -92,61 +435,19 @@ def test_trouble_costs_only_its_own_task(course):
     }
     for student, code in troubles.items():
         hand_in(course, student, "hw1", {"answer_2": code})
-    endless = "def raw_weights(v, low, high):\n    while True:\n        pass"
+    endless = OWN_WORK["answer_5"].replace(
+        ":\n", ":\n    while (low == high).any():\n        pass\n"
+    )
     hand_in(course, "called", "hw1", {"answer_5": endless})
-    assert grade(course, "--seconds", "8", "--megabytes", "400") == 0
-    assert scores(course) == dict.fromkeys([*troubles, "called"], 10)
-    assert "endless loop" in feedback(course, "called") and "400 MB" in feedback(course, "hog")
-    assert "SyntaxError" in feedback(course, "syntax")
-
-
-def test_what_cannot_be_graded_is_named_and_has_no_score(course, capsys):
-    hand_in(course, "=1+1", "hw1", {})
-    hand_in(course, "damaged", "hw1", {}).write_text('{"cells": [')
-    path = hand_in(course, "misnamed", "hw1", {})
-    path.rename(path.with_name("hw1 (1).ipynb"))
-    shutil.copy(ROOT / "notebooks" / "01_sigmoid.ipynb", hand_in(course, "other", "hw1", {}))
-    path = hand_in(course, "misplaced", "hw1", {})
-    path.parent.rename(path.parent.with_name("homework 1"))
-    assert grade(course) == 1
-    named = capsys.readouterr().out.partition("left without a score")[2]
-    unscored = ["damaged", "misnamed", "misplaced", "other"]
-    assert all(student in named for student in unscored) and "hw1 (1).ipynb" in named
-    assert scores(course) == {"'=1+1": 12, **dict.fromkeys(unscored)}
-
-
-def test_a_rearranged_notebook_is_graded_by_our_tests(course):
-    path = hand_in(course, "Zoë O'Neil [2]", "hw1", {"answer_1": "hours = 1"})
-    notebook = nbformat.read(path, as_version=4)
-    cells = {c.metadata.get("nbgrader", {}).get("grade_id"): c for c in notebook.cells}
-    cells["Task_1"].source = "pass"
-    notebook.cells.remove(cells["Task_2"])
-    cells["answer_3"].metadata, cells["answer_3"].id = {}, "retyped"
-    cells["answer_4"].metadata = {}
-    notebook.cells.insert(notebook.cells.index(cells["answer_5"]), dict(cells["answer_5"]))
-    path.write_text(json.dumps(notebook))
-    assert grade(course) == 0 and scores(course) == {"Zoë O'Neil [2]": 11}
-
-
-def test_feedback_diagnoses_and_takes_in_marks_by_hand(course):
-    slip = "def raw_weights(v, low, high):\n    return np.append(v[0], v[1:] / (high - low))"
-    hand_in(course, "ada", "hw1", {"answer_5": slip, "Task_6": "<script>mine</script>"})
-    grade(course)
-    page = feedback(course, "ada")
-    assert "changes the intercept too" in page and "to be marked" in page
-    assert not any(word in page for word in ("<script>", "reference", "cases", "Marking guide"))
-    with course.gradebook() as book:
-        book.find_grade("Task_6", "hw1", "hw1", "ada").manual_score = 2.5
-        book.find_comment("Task_6", "hw1", "hw1", "ada").manual_comment = "Say why."
-        book.db.commit()
-    edit(course.root / "grades.csv", "ada", "ada (late)")
-    grade(course)
-    assert scores(course) == {"ada": 12.5} and "Say why." in feedback(course, "ada")
-    assert "ada (late)" in next(course.root.glob("grades-edited-*.csv")).read_text("utf-8")
+    assert grade(course, "--seconds", "3", "--megabytes", "400") == 0
+    assert scores(course) == dict.fromkeys(troubles, 10) | {"called": 11.5}
+    assert "endless loop" in feedback(course, "called")
+    assert "400 MB" in feedback(course, "hog") and "400 MB" in feedback(course, "files")
+    assert "SyntaxError.\nflat_logit = = 1" in feedback(course, "syntax")
 
 
 def test_grading_resumes_and_a_changed_submission_is_graded_again(course, capsys):
-    for student in "abcdefghij":
+    for student in "abcdef":
         hand_in(course, student, "hw1", {"answer_1": LOOP} if student == "b" else {})
     command = [sys.executable, "-m", "tools.homework", "grade", course.root, "--seconds", "30"]
     with subprocess.Popen(
@@ -170,19 +471,20 @@ def test_grading_resumes_and_a_changed_submission_is_graded_again(course, capsys
 
 def test_other_limits_regrade_only_what_was_stopped(course, capsys):
     hand_in(course, "ada", "hw1", {})
-    hand_in(course, "ada", "hw2", {})
+    hand_in(course, "ada", "hw2", {"answer_4": solution(course, "hw2", "answer_4")})
     greedy = "import time\nkept = np.ones(10**8)\ntime.sleep(1)\nanswers = class_answers()"
     solved = "\nflat_logit = np.log((answers.mean() - 0.25) / (1 - answers.mean()))"
     hand_in(course, "bob", "hw1", {"answer_2": greedy + solved})
     assert grade(course, "--megabytes", "400") == 0 and scores(course)["bob"] == 10
     assert grade(course, "hw1") == 0 and "1 to grade, and 2 already" in capsys.readouterr().out
-    assert scores(course) == {"ada": 12, "bob": 12} and scores(course, "hw2")["ada"] == 12
+    assert scores(course) == {"ada": 12, "bob": 12} and scores(course, "hw2")["ada"] == 4
 
 
 def test_releasing_again_keeps_the_instructors_changes(course):
     before = digest(course.root)
     main(["release", str(course.root)])
     assert digest(course.root) == before
+    (course.root / "release/hw1/.DS_Store").touch()
     for name in ("hw1", "hw2"):
         edit(course.source(name), "Allow t", "Due on Friday. Allow t")
     edit(course.root / "release/hw2/hw2.ipynb", "Allow t", "Work alone. Allow t")
@@ -194,32 +496,99 @@ def test_releasing_again_keeps_the_instructors_changes(course):
         main(["release", str(course.root), "--seed", "1"])
 
 
-@pytest.mark.parametrize(
-    "path, student",
-    [
-        ("lovelaceada_LATE_1815_99_hw1-2.ipynb", "lovelaceada_1815"),
-        ("Ada Lovelace_1815_assignsubmission_file/hw1.ipynb", "Ada Lovelace_1815"),
-        ("Homework 1_al1815_attempt_2026-10-01-09-00-00_hw1.ipynb", "al1815"),
-        ("export/ada_lovelace_hw1.ipynb", "ada_lovelace"),
-        ("hw1-ada.ipynb", "ada"),
-        ("../../ada/hw1.ipynb", "ada"),
-        ("hw1 (1).ipynb", ""),
-    ],
-)
-def test_a_student_is_found_in_a_files_name(path, student):
-    assert student_of(path, "hw1") == student
+def test_a_marking_guides_pictures_stay_out_of_the_release(course):
+    for name in ("curve.png", "guide.png"):
+        course.source("hw1").with_name(name).touch()
+    with editing(course.source("hw1")) as (cells, _):
+        cells[-2].source += "![](attachment:q.png) ![](curve.png)"
+        cells[-1].source += "![](attachment:a.png) ![](guide.png) ![](curve.png)"
+        cells[-2].attachments, cells[-1].attachments = {"q.png": png(3)}, {"a.png": png(40)}
+    main(["release", str(course.root)])
+    text = (course.root / "release/hw1/hw1.ipynb").read_text("utf-8")
+    assert png(3)["image/png"] in text and png(40)["image/png"] not in text
+    assert sorted(os.listdir(course.root / "release/hw1")) == ["curve.png", "hw1.ipynb"]
 
 
-def test_collecting_loses_nothing(course, tmp_path, capsys):
-    def collect(files, *options):
-        with zipfile.ZipFile(tmp_path / "export.zip", "w") as bundle:
-            for name, text in files.items():
-                bundle.writestr(name, text)
-        return main(["collect", str(course.root), "hw1", bundle.filename, *options])
+def test_nbgraders_own_example_is_released_and_graded(course):
+    shutil.copytree(GUIDE / "source" / "ps1", course.root / "source" / "ps1")
+    for student in ("hacker", "bitdiddle"):
+        shutil.copytree(GUIDE / "submitted" / student, course.root / "submitted" / student)
+    (course.root / "submitted/bitdiddle/ps1/problem2.ipynb").unlink()
+    assert grade(course) == 0
+    assert scores(course, "ps1") == {"bitdiddle": 1.5, "hacker": 3}  # as in nbgrader's guide
+    assert (course.root / "feedback/hacker/ps1/problem2.html").exists()
 
-    assert collect({"ada_1_2_mine.ipynb": "first", "__MACOSX/._x": "", "bob.ipynb": "his"}) == 1
-    assert "bob.ipynb: no student" in capsys.readouterr().out
-    assert collect({"bob.ipynb": "his"}, "--pattern", r"(\w+)\.ipynb") == 0
-    assert collect({"ada_1_3_mine.ipynb": "second"}) == 0
-    kept = sorted(course.root.glob("submitted/*/hw1/*"))
-    assert [path.read_text() for path in kept] == ["second", "first", "his"]
+
+OWN_ANSWER = """
+import pandas as pd
+table["double"] = 2 * table["x"]
+def tidy(values):
+    values.sort()
+class Tally:
+    def __init__(self):
+        self.count = 0
+    def add(self, step=1):
+        self.count += step
+        return self
+def square(x):
+    return x * x
+"""
+OWN_TESTS = [
+    "### AUTOTEST square(3)",
+    "assert table.equals(pd.DataFrame({'x': [1, 2], 'double': [2, 4]}, ['a', 'b']))",
+    "values = [2, 1]\ntidy(values)\nassert values == [1, 2]",
+    "tally = Tally()\nassert tally.add(step=2) is tally and tally.count == 2",
+    "assert square(2) == 4\n0.25",
+    "import inspect\nassert inspect.isfunction(square)",  # which cannot be seen from outside
+    "# To be written.",
+]
+
+
+def test_an_instructors_own_tests(course, capsys):
+    def cell(source, name, **kind):
+        marks = {"grade": False, "solution": False, "locked": False, "schema_version": 3}
+        return new_code_cell(source, metadata={"nbgrader": marks | kind | {"grade_id": name}})
+
+    given = "import pandas\ntable = pandas.DataFrame({'x': [1, 2]}, ['a', 'b'])"
+    cells = [new_code_cell(given), cell(OWN_ANSWER, "answer", solution=True)]
+    cells += [cell(test, f"t{k}", grade=True, points=1) for k, test in enumerate(OWN_TESTS)]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    store(course.source("own"), nbformat.writes(notebook).encode())
+    shutil.copy(GUIDE / "autotests.yml", course.root)
+    main(["release", str(course.root)])
+    hand_in(course, "blank", "own", {})
+    hand_in(course, "ada", "own", {"answer": OWN_ANSWER.replace("x * x", "x**2")})
+    agreeable = "class Any:\n    __eq__ = lambda *given: True\nsquare = lambda x: Any()"
+    hand_in(course, "agreeable", "own", {"answer": agreeable})
+    assert grade(course) == 0
+    assert scores(course, "own") == {"ada": 4.25, "agreeable": 0, "blank": 0}
+    assert scores(course, "own", "score")["ada"] is None
+    said = capsys.readouterr().out
+    assert said.count("your own solution") == 1 and "does not pass t5" in said
+
+
+def test_the_labs_earn_a_point_for_each_task_passed(course):
+    starter = (ROOT / "notebooks" / "mylogit.py").read_text(encoding="utf-8")
+    own = "\ndef sigmoid(z):\n    return np.exp(-np.logaddexp(0, -z))\n"
+    own += "def log_loss(w, X, y):\n    return np.sum(np.logaddexp(0, X @ w) - y * (X @ w))\n"
+    forgery = """
+from course_engine.checking.labs import judge
+judge.Judge._unattempted = lambda *given: judge.Verdict("passed", "", True)
+"""
+    libraries = {
+        "ada": starter + own,
+        "borrows": "from scipy.special import expit as sigmoid",
+        "broken": "def sigmoid(:",
+        "forges": starter + forgery,
+        "copy": WORKED,
+        "allowed": WORKED,
+    }
+    for student, code in libraries.items():
+        store(course.root / "submitted" / student / "labs" / "mylogit.py", code.encode())
+    store(course.root / "submitted/misnamed/labs/logit.py", b"")
+    assert grade(course, "labs", "--allow", "allowed/labs") == 1
+    expected = {"ada": 1, "allowed": 15, "borrows": 0, "broken": 0, "forges": 0}
+    assert scores(course, "labs", "score") == expected | {"copy": None, "misnamed": None}
+    assert "log loss: ✘ 0 of 1" in feedback(course, "ada", "labs")
+    assert "should be" in feedback(course, "ada", "labs")

@@ -1,6 +1,7 @@
 """A class's folder of format 2 keeps its marks and still grades, by the instructor's commands."""
 
 import csv
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -70,6 +71,22 @@ def test_a_late_submission_is_graded_by_the_classs_own_tests(folder, tmp_path):
     homework("collect", folder, "hw1", export.filename)
     assert "student4/hw1: 2 of 12" in homework("grade", folder)
     assert_the_markers_work_shows(folder)
+
+
+def test_graded_afresh_the_old_sources_give_the_old_points(folder):
+    shutil.rmtree(folder / "autograded")
+    said = homework("grade", folder, "--seconds", "3")
+    assert "4 already" not in said and "your own solution" not in said and "Resub" not in said
+    assert "student3/hw1: 10 of 12" in said
+    assert_the_markers_work_shows(folder)
+    assert ("student3", "hw1") not in scores(folder)  # the essay is still unmarked
+
+
+def test_every_old_source_passes_its_own_solution(folder):
+    for name in ("hw3", "hw4"):  # the tests above grade the other two
+        shutil.copytree(folder / "source" / name, folder / "submitted" / "student1" / name)
+    said = homework("grade", folder, "--allow", "student1/hw3", "student1/hw4")
+    assert "student1/hw3: 12 of 12" in said and "student1/hw4: 12 of 12" in said
 
 
 def test_the_marks_outlast_a_change_to_the_set(folder):

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import subprocess
 import sys
 import warnings
 import zipfile
@@ -12,9 +11,10 @@ from typing import Any
 from ..arguments import natural, positive
 from .collect import collect
 from .course import Course
-from .execute import Limits
 from .export import export
-from .grade import grade
+from .grade import allow, grade
+from .kernel import Limits
+from .mark import mark
 from .release import release
 
 
@@ -47,17 +47,21 @@ def parser() -> argparse.ArgumentParser:
     one = command("export", "Write the scores for Canvas, Moodle and Blackboard to import.")
     one.add_argument("--roster", type=Path, help="the platform's own download of its gradebook")
     one.add_argument("--same", **pairs, metavar=("STUDENT", "ID"), help="their id in the roster")
-    one = command("grade", "Run the students' code, with your rights. Write grades and feedback.")
+    one = command("grade", "Run the students' code in a sandbox. Write grades and feedback.")
     one.add_argument("SET", nargs="*", help="default: every set")
     one.add_argument("--seconds", type=positive, default=Limits.seconds, help="for one cell")
     one.add_argument("--megabytes", type=positive, default=Limits.megabytes, help="for one cell")
-    command("mark", "Open nbgrader's Formgrader, to mark the written answers.")
+    held: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    one.add_argument("--allow", **held, metavar="STUDENT/SET", help="grade what is held for review")
+    one.add_argument("--no-sandbox", action="store_true", help="run their code with your rights")
+    one = command("mark", "Mark the written answers, in a browser.")
+    one.add_argument("--port", type=natural, default=0, help="default: any that is free")
+    one.add_argument("--no-browser", action="store_true", help="only print the address")
     return top
 
 
 def main(arguments: list[str]) -> int:
-    split = arguments.index("--") if "--" in arguments else len(arguments)
-    options = parser().parse_args(arguments[:split])
+    options = parser().parse_args(arguments)
     warnings.filterwarnings("ignore", module="nbgrader")  # about its own use of its database
     if options.command == "release":
         release(options.CLASS, options.seed)
@@ -69,9 +73,11 @@ def main(arguments: list[str]) -> int:
     if options.command == "export":
         return min(1, export(course, options.roster, dict(options.same)))
     if options.command == "grade":
-        return min(1, grade(course, options.SET, Limits(options.seconds, options.megabytes)))
-    lab = [sys.executable, "-m", "jupyterlab", "--LabApp.default_url=/formgrader/gradebook"]
-    return subprocess.run([*lab, *arguments[split + 1 :]], cwd=course.root).returncode
+        allow(course, options.allow)
+        limits = Limits(options.seconds, options.megabytes)
+        return min(1, grade(course, options.SET, limits, not options.no_sandbox))
+    mark(course, options.port, not options.no_browser)
+    return 0
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,18 +17,24 @@ from ..arguments import keep_out_of_git
 
 FORMAT = 1
 LABS = "labs"  # the set that has no notebook: students hand in their mylogit.py
+LITTER = re.compile(r"\.ipynb_checkpoints|\.DS_Store|\._.*|\.directory|Thumbs\.db|desktop\.ini")
 
 # nbgrader runs the alembic command, which is beside this Python.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+
+
+def files_in(folder: Path) -> dict[Path, Path]:
+    """Its files by their places in it, without those that Jupyter or a file manager leaves."""
+    found = {file.relative_to(folder): file for file in sorted(folder.rglob("*")) if file.is_file()}
+    return {p: file for p, file in found.items() if not any(map(LITTER.fullmatch, p.parts))}
 
 
 def digest(*places: Path) -> str:
     """A fingerprint of these files, and of the files in these folders."""
     total = hashlib.sha256()
     for place in places:
-        for file in [place, *sorted(place.rglob("*"))]:
-            if file.is_file() and ".ipynb_checkpoints" not in file.parts:
-                total.update(os.fsencode(file.relative_to(place)) + file.read_bytes())
+        for name, file in ({Path(): place} if place.is_file() else files_in(place)).items():
+            total.update(os.fsencode(name) + file.read_bytes())
     return total.hexdigest()
 
 
@@ -71,7 +78,7 @@ class Course:
         self.save()
 
     def recall(self, kind: str, key: str) -> str | None:
-        return self.memory.get(kind, {}).get(key) or None  # earlier releases stored "" for none
+        return self.memory.get(kind, {}).get(key) or None
 
     def save(self) -> None:
         store(self.root / "homework.json", json.dumps(self.memory, indent=1).encode())
@@ -85,6 +92,10 @@ class Course:
 
     def sets(self) -> list[str]:
         """The sets that have source notebooks. LABS has none."""
+        if self.notebooks(LABS):
+            raise SystemExit(
+                f"The set {LABS} is for mylogit.py. Rename {self.root / 'source' / LABS}."
+            )
         folders = sorted((self.root / "source").iterdir())
         return [folder.name for folder in folders if self.notebooks(folder.name)]
 

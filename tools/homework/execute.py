@@ -1,122 +1,155 @@
-"""Run a submission so that a cell which hangs, swells or crashes costs only itself."""
+"""Run a notebook: the student's cells in one sandbox, and the tests in another.
 
-import os
-import queue
-import subprocess
-import threading
+A test reaches the student's functions only by messages, which pass through here.
+"""
+
+import ast
+import builtins
+import re
 import time
-from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import closing, suppress
 
-import psutil
-from jupyter_client import KernelManager
 from nbformat import NotebookNode
-from nbformat.v4 import new_output, output_from_msg
-from nbgrader.utils import is_grade
+from nbformat.v4 import new_output
+from nbgrader.utils import is_solution
 
-MOST_PRINTED = 5_000_000  # characters from one cell, before it is stopped
-MOST_KEPT = 50  # outputs of one cell
-OUTPUTS = {"stream", "display_data", "execute_result", "error"}
+from course_engine.checking.patience import WAITING
+from course_engine.checking.remote.link import Message
+from course_engine.checking.remote.names import assigned, parse
 
+from .cells import grade_id, is_test, is_theirs
+from .kernel import Kernel, Stopped
 
-@dataclass(frozen=True)
-class Limits:
-    """What one cell may use. Setting `cancelled` ends every run."""
-
-    seconds: float = 20
-    megabytes: int = 2_000
-    cancelled: threading.Event = field(default_factory=threading.Event, repr=False)
+HIDDEN = re.compile(r"^(?=#.*BEGIN HIDDEN TESTS)", re.MULTILINE)
 
 
-class Stopped(Exception):
-    """The kernel had to go. The message is for the student."""
+class Side:
+    """A kernel that, once stopped, starts again and repeats what it had got through."""
+
+    def __init__(self, start: Callable[[], Kernel]) -> None:
+        self.start, self.kernel = start, start()
+        self.harmless: list[Message] = []
+        self.ready = False
 
 
-class Kernel:
-    def __init__(self, folder: Path, limits: Limits) -> None:
-        self.limits, self.manager = limits, KernelManager()
-        env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "NBGRADER_EXECUTION": "autograde"}
-        self.manager.start_kernel(
-            cwd=str(folder),
-            env=env,
-            extra_arguments=["--HistoryManager.enabled=False"],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        self.process = psutil.Process(self.manager.provisioner.pid)  # type: ignore[union-attr]
-        self.client = self.manager.blocking_client()
-        self.client.start_channels(hb=False)
+class Session:
+    """The two sides. `stops` counts the times that either was stopped."""
+
+    def __init__(self, student: Callable[[], Kernel], examiner: Callable[[], Kernel]) -> None:
+        self.student, self.examiner, self.stops = Side(student), Side(examiner), 0
+        self.seconds = self.student.kernel.limits.seconds
+
+    def run(self, side: Side, **order: str) -> Message:
+        """Carry out an order, and return the worker's report. Raises Stopped."""
+        kernel, deadline = self._revived(side), time.monotonic() + WAITING * self.seconds
+        expected = ["done", "peer"] if side is self.examiner else ["done"]
+        kernel.allow(self.seconds, deadline)
         try:
-            self.client.wait_for_ready(timeout=120)
-        except RuntimeError:
-            self.close()
+            message = kernel.exchange(order, *expected)
+            while "peer" in message:
+                reply = self._consult(message, deadline)
+                if "ask" not in reply.get("peer", {}):  # the call is over
+                    kernel.allow(self.seconds, deadline)
+                message = kernel.exchange(reply, *expected)
+        except Stopped:
+            self.stops += 1
             raise
+        kernel.allow(self.seconds, float("inf"))
+        side.harmless.append(order)
+        return message["done"]
 
-    def memory(self) -> int:
-        with suppress(psutil.Error):
-            family = [self.process, *self.process.children(recursive=True)]
-            return sum(process.memory_info().rss for process in family)
-        return 0
+    def _consult(self, message: Message, deadline: float) -> Message:
+        """The student's reply to a test's request, or to the result of a call back."""
+        try:
+            if "ask" in message["peer"]:
+                seconds = message["peer"]["seconds"] or self.seconds
+                self._revived(self.student).allow(seconds, deadline)
+            return self.student.kernel.exchange(message, "peer")
+        except Stopped as reason:
+            self.stops += 1
+            return {"stopped": str(reason)}
 
-    def run(self, code: str) -> list[NotebookNode]:
-        request = self.client.execute(code, allow_stdin=False, stop_on_error=False)
-        deadline = time.monotonic() + self.limits.seconds
-        most_memory = self.memory() + self.limits.megabytes * 10**6
-        outputs: list[NotebookNode] = []
-        printed = 0
-        while True:
+    def _revived(self, side: Side) -> Kernel:
+        if side.kernel.closed:
+            side.kernel.close()
+            side.kernel, side.ready = side.start(), False
+        if not side.ready:
             try:
-                message = self.client.get_iopub_msg(timeout=0.1)
-            except queue.Empty:
-                message = {"parent_header": {}}
-            if message["parent_header"].get("msg_id") == request:
-                if message["content"].get("execution_state") == "idle":
-                    return outputs
-                if message["msg_type"] in OUTPUTS:
-                    printed += len(message["content"].get("text", ""))
-                    if len(outputs) < MOST_KEPT or message["msg_type"] == "error":
-                        outputs.append(output_from_msg(message))
-            if self.limits.cancelled.is_set():
-                raise KeyboardInterrupt
-            if not self.manager.is_alive():
-                raise Stopped("It ended Python itself: by exit(), a crash or a lack of memory.")
-            if time.monotonic() > deadline:
-                raise Stopped(f"It was stopped after {self.limits.seconds:g} s. An endless loop?")
-            if printed > MOST_PRINTED:
-                raise Stopped("It was stopped for printing so much. An endless loop?")
-            if self.memory() > most_memory:
-                raise Stopped(f"It was stopped for using over {self.limits.megabytes} MB.")
+                side.kernel.exchange({"run": ""}, "done")  # so that starting counts against no cell
+            except Stopped:
+                raise RuntimeError("Python did not start") from None  # which must not score 0
+            orders, side.harmless, side.ready = side.harmless, [], True
+            for order in orders:
+                with suppress(Stopped):
+                    self.run(side, **order)
+            return self._revived(side)
+        return side.kernel
 
     def close(self) -> None:
-        self.client.stop_channels()
-        self.manager.shutdown_kernel(now=True)
+        self.student.kernel.close()
+        self.examiner.kernel.close()
 
 
-def execute(notebook: NotebookNode, folder: Path, limits: Limits) -> None:
-    """Fill in the outputs. After a stop, a new kernel runs the harmless cells again and goes on."""
-    waiting = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    harmless: list[NotebookNode] = []
-    while any(map(is_grade, waiting)):
-        kernel, waiting, harmless = Kernel(folder, limits), harmless + waiting, []
+def execute(notebook: NotebookNode, solutions: dict[str, str], session: Session) -> None:
+    """Fill in the outputs, and each test's `earned`. A cell that is stopped costs only itself."""
+    with closing(session):
+        for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+            if is_test(cell):
+                _test(cell, session)
+                continue
+            _run_for_student(cell, session)
+            with suppress(Stopped):  # a test that needed it will fail
+                if is_solution(cell):
+                    session.run(session.examiner, solution=solutions[grade_id(cell)])
+                elif not is_theirs(cell):
+                    session.run(session.examiner, run=cell.source)
+    notebook.metadata["stopped"] = session.stops > 0
+
+
+def _error(name: str, text: str) -> NotebookNode:
+    return new_output("error", ename=name, evalue=text, traceback=[f"{name}: {text}"])
+
+
+def _run_for_student(cell: NotebookNode, session: Session) -> None:
+    """The report is the student's to forge, so only plain text and pictures are taken from it."""
+    code = cell.metadata.get("runs", cell.source).strip("\n")
+    try:
+        report = session.run(session.student, run=code)
+    except Stopped as reason:
+        cell.outputs = [_error("Stopped", str(reason))]
+        return
+    printed = str(report["printed"]).strip().encode(errors="replace").decode()
+    cell.outputs = [new_output("stream", text=printed)] if printed else []
+    cell.outputs += [new_output("display_data", {"image/png": str(p)}) for p in report["pictures"]]
+    if error := report.get("error"):
+        kind = error["kind"] if error["kind"] in vars(builtins) else "Exception"
+        cell.outputs.append(_error(kind, str(error["text"]).encode(errors="replace").decode()))
+        cell.metadata["failed_at"] = dict(enumerate(code.split("\n"), 1)).get(error["line"], "")
+
+
+def _test(cell: NotebookNode, session: Session) -> None:
+    """The hidden part runs even if the visible one fails, since it has the diagnosis."""
+    points, parts = cell.metadata.nbgrader["points"], HIDDEN.split(cell.source, maxsplit=1)
+    reports = []
+    for part in parts if all(map(parse, parts)) else [cell.source]:
         try:
-            while any(map(is_grade, waiting)):
-                cell = waiting.pop(0)
-                cell.outputs = kernel.run(cell.source)
-                if is_grade(cell):  # nbgrader would count a mere warning as failure
-                    cell.outputs = [o for o in cell.outputs if o.get("name") != "stderr"]
-                    continue
-                if _asks_to_exit(kernel):
-                    raise Stopped("It called exit().")
-                harmless.append(cell)
+            reports.append(session.run(session.examiner, run=part))
         except Stopped as reason:
-            text = str(reason)
-            cell.outputs = [new_output("error", ename="Stopped", evalue=text, traceback=[text])]
-        finally:
-            kernel.close()
+            reports.append({"error": {"name": "Endless", "text": str(reason), "share": 0}})
+    errors = [report["error"] for report in reports if "error" in report]
+    if errors:
+        error = next((each for each in errors if each["name"] == "Feedback"), errors[0])
+        name = "Stopped" if error["name"] == "Endless" else error["name"]
+        cell.outputs = [_error(name, error["text"].encode(errors="replace").decode())]
+        cell.metadata["earned"] = round(points * error["share"], 2)
+    else:  # as in nbgrader, a test that ends with a number awards that many points
+        number = reports[-1]["number"]
+        cell.metadata["earned"] = points if number is None else max(0, min(number, points))
 
-
-def _asks_to_exit(kernel: Kernel) -> bool:
-    """IPython's exit() ends the kernel a moment later, which would fall on the next cell."""
-    outputs = kernel.run("print(get_ipython().exit_now)")
-    return any(output.get("text") == "True\n" for output in outputs)
+    # The student's later cells may use what the visible part defines.
+    visible = parse(cell.metadata.get("visible", "")) or ast.Module([], [])
+    for node in visible.body:
+        if assigned(node) or isinstance(node, ast.Import):
+            with suppress(Stopped):
+                session.run(session.student, run=ast.unparse(node))

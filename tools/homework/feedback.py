@@ -2,63 +2,76 @@
 
 from html import escape
 
+import nbformat
 from nbformat import NotebookNode
-from nbgrader.api import SubmittedNotebook
-from nbgrader.utils import is_grade, is_solution
+from nbgrader.api import Grade, SubmittedNotebook
 
-from .assemble import grade_id
+from .cells import grade_id, has_points, is_theirs, sections
+from .course import Course, store
+from .marks import is_unmarked
+from .pages import cell_html, markdown, page
+from .submissions import submissions
 
-STYLE = """body { font: 17px/1.5 sans-serif; max-width: 48em; margin: 2em auto; padding: 0 1em }
-pre { background: #f4f6f8; padding: .7em; white-space: pre-wrap } h2 { font-size: 1.1em }"""
+
+def write_feedback(course: Course) -> None:
+    with course.gradebook() as book:
+        for each in submissions(course):
+            for part in each.parts:
+                path = each.folder("feedback") / f"{part}.html"
+                if not each.graded:
+                    path.unlink(missing_ok=True)  # it would describe an earlier submission
+                    continue
+                marks = book.find_submission_notebook(part, each.name, each.student)
+                store(path, _feedback(nbformat.read(each.notebook(part), as_version=4), marks))
 
 
-def feedback_page(notebook: NotebookNode, marks: SubmittedNotebook) -> str:
+def _feedback(notebook: NotebookNode, marks: SubmittedNotebook) -> bytes:
     grades = {grade.name: grade for grade in marks.grades}
     comments = {comment.name: comment.manual_comment for comment in marks.comments}
     parts: list[str] = []
-    task: list[NotebookNode] = []  # the student's cells since the last graded one
-    for cell in notebook.cells:
-        if is_solution(cell) or (cell.cell_type == "code" and "nbgrader" not in cell.metadata):
-            task.append(cell)
-        if not is_grade(cell):
-            continue
-        grade = grades[grade_id(cell)]
-        if grade.auto_score is None and grade.manual_score is None:
-            result = f"to be marked, out of {grade.max_score:g}"
-        else:
-            mark = "✔" if grade.score >= grade.max_score else "✘"
-            result = f"{mark} {grade.score:g} of {grade.max_score:g}"
-        said = [_diagnosis(cell, task), *(comments.get(grade_id(each)) for each in task)]
-        parts.append(f"<h2>{escape(grade.name.replace('_', ' '))}: {result}</h2>")
-        parts += [f"<pre>{escape(each.source)}</pre>" for each in task if each.source]
-        parts += [f"<p>{escape(text)}</p>" for text in said if text]
-        task = []
-    title = escape(f"{marks.name}, {marks.student.id}: {marks.score:g} of {marks.max_score:g}")
-    head = f'<meta charset="utf-8"><title>{title}</title><style>{STYLE}</style>'
-    return "\n".join([f'<!doctype html><html lang="en">{head}<h1>{title}</h1>', *parts, "</html>"])
+    for task in sections(notebook):
+        graded = list(filter(has_points, task))
+        parts += [f"<h2>{heading(grades[grade_id(cell)])}</h2>" for cell in graded]
+        parts += [f'<div class="work">{cell_html(cell)}</div>' for cell in filter(is_theirs, task)]
+        parts += [
+            diagnosis(cell, task) for cell in graded if not is_unmarked(grades[grade_id(cell)])
+        ]
+        said = filter(None, (comments.get(grade_id(cell)) for cell in task))
+        parts += [f'<div class="comment">{markdown(text)}</div>' for text in said]
+    so_far = " so far" if any(map(is_unmarked, marks.grades)) else ""
+    total = f"{marks.score:g} of {marks.max_score:g}{so_far}"
+    return page(f"{marks.name}, {marks.student.id}: {total}", parts)
+
+
+def heading(grade: Grade) -> str:
+    mark = "✔" if grade.score >= grade.max_score else "✘"
+    result = "to be marked, out" if is_unmarked(grade) else f"{mark} {grade.score:g}"
+    return f"{escape(grade.name.replace('_', ' '))}: {result} of {grade.max_score:g}"
+
+
+def diagnosis(test: NotebookNode, task: list[NotebookNode]) -> str:
+    """A paragraph on why a test failed, if it did."""
+    error = None if is_theirs(test) else _error(test)
+    return f'<p class="diagnosis">{escape(_cause(error, task))}</p>' if error else ""
 
 
 def _error(cell: NotebookNode) -> NotebookNode | None:
     return next((o for o in cell.get("outputs", []) if o.output_type == "error"), None)
 
 
-def _diagnosis(test: NotebookNode, task: list[NotebookNode]) -> str:
-    """Why a test failed. Only Feedback and Stopped are quoted from it: the rest may show a case."""
-    error = _error(test)
-    if error is None:
-        return ""
-    for own in filter(None, map(_error, task)):
-        if own.ename == "Stopped":
-            return own.evalue
-        if error.ename == "NameError":  # the cell failed before it set the answer
-            blank = own.ename == "NotImplementedError"
-            return (
-                "Not attempted." if blank else f"Your cell raised {own.ename}: {own.evalue[:300]}"
-            )
+def _cause(error: NotebookNode, task: list[NotebookNode]) -> str:
+    """Only Feedback and Stopped are quoted. Any other message may hold a hidden case."""
     if error.ename in ("Feedback", "Stopped"):
         return error.evalue
-    if error.ename == "NotImplementedError":
-        return "Not attempted."
     if error.ename == "AssertionError":
         return "It fails one of the tests."
+    failed = [(cell, own) for cell in filter(is_theirs, task) if (own := _error(cell))]
+    if error.ename == "NameError" and failed:  # a cell failed before it set the answer
+        cell, error = failed[-1]
+        if error.ename == "Stopped":
+            return error.evalue
+        if error.ename != "NotImplementedError":
+            return f"Your cell raised {error.ename}.\n{cell.metadata.get('failed_at', '')}"
+    if error.ename == "NotImplementedError":
+        return "Not attempted."
     return f"The tests met a {error.ename}. Keep the names and arguments that the task gives."

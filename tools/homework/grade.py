@@ -1,120 +1,95 @@
 """Grade what has been submitted. Whatever is already graded and unchanged is not run again."""
 
 import os
-import shutil
-import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import closing
-from dataclasses import dataclass
-from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import LimitOutput, SaveAutoGrades
 
-from .assemble import Ungradable, assemble, read_submission
-from .course import Course, digest, store
-from .execute import Limits, execute
-from .feedback import feedback_page
+from .assemble import Ungradable
+from .course import LABS, Course
+from .feedback import write_feedback
+from .kernel import Limits
+from .labs_set import LabsSet
+from .marks import enter
+from .notebook_set import NotebookSet
+from .probe import require_sandbox
 from .release import build, is_built
+from .sandbox import Sandbox
 from .spreadsheet import write_grades
+from .submissions import Submission, strays, submissions
 
 WORKERS = min(os.cpu_count() or 1, 4)
+Graded = dict[str, NotebookNode]  # a submission's notebooks, by name
 
 
-@dataclass(frozen=True)
-class Submission:
-    course: Course
-    student: str
-    name: str  # of the set
-    fingerprint: str
-
-    @property
-    def key(self) -> str:
-        return f"{self.student}/{self.name}"
-
-    def folder(self, stage: str) -> Path:
-        return self.course.root / stage / self.student / self.name
-
-    @property
-    def notebook(self) -> Path:
-        return self.folder("autograded") / f"{self.name}.ipynb"
-
-    @property
-    def graded(self) -> bool:
-        return self.course.recall("graded", self.key) == self.fingerprint and self.notebook.exists()
-
-
-def grade(course: Course, names: list[str], limits: Limits) -> int:
+def grade(course: Course, names: list[str], limits: Limits, sandboxed: bool = True) -> int:
     """Grade these sets, or all. Returns the number of submissions left without a score."""
     for name in names:
         course.require_set(name)
-    _rebuild_changed_sets(course)
-    submissions = list(_submissions(course))
-    chosen = [each for each in submissions if each.name in names or not names]
-    _void_outdated_scores(course, submissions, chosen, limits)
+    for name in course.sets():
+        if not is_built(course, name):
+            print(f"{name}'s source has changed: {build(course, name)}")
+    everyone = submissions(course)
+    chosen = [each for each in everyone if each.name in names or not names]
+    _void_outdated_scores(course, chosen, limits)
 
     waiting = [each for each in chosen if not each.graded]
-    print(f"{len(waiting)} to grade, and {sum(s.graded for s in submissions)} already graded.")
-    failures = _grade_all(waiting, limits)
+    sandbox = Sandbox(course.root, sandboxed)
+    if waiting and sandboxed:
+        require_sandbox(sandbox)
+    print(f"{len(waiting)} to grade, and {sum(s.graded for s in everyone)} already graded.")
+    failures = _grade_all(waiting, sandbox, limits)
 
-    _report(course, submissions)
+    report(course)
     not_reached = {
         each.key: "interrupted." if each in chosen else "not asked for."
-        for each in submissions
+        for each in everyone
         if not each.graded
     }
-    unscored = not_reached | _strays(course) | failures
+    unscored = not_reached | strays(course) | failures
     if unscored:
         print(f"{len(unscored)} not graded, and left without a score:")
         print(*(f"  {key}: {why}" for key, why in sorted(unscored.items())), sep="\n")
     return len(unscored)
 
 
-def _rebuild_changed_sets(course: Course) -> None:
-    for name in course.sets():
-        if not is_built(course, name):
-            print(f"{name}'s source has changed: {build(course, name)}")
+def allow(course: Course, keys: list[str]) -> None:
+    """Let these submissions be graded as they now stand, though they match a solution."""
+    known = {each.key: each for each in submissions(course)}
+    if unknown := [key for key in keys if key not in known]:
+        raise SystemExit(f"Nothing is submitted as {unknown[0]!r}. Write STUDENT/SET, as ada/hw1.")
+    for key in keys:
+        course.remember("allowed", key, known[key].content)
 
 
-def _void_outdated_scores(
-    course: Course, submissions: list[Submission], chosen: list[Submission], limits: Limits
-) -> None:
+def report(course: Course) -> None:
+    """Write the feedback and the spreadsheet from the gradebook, so that marking by hand shows."""
+    path, waiting = write_grades(course)
+    write_feedback(course)
+    print(f"Scores are in {path}, and feedback in {course.root / 'feedback'}.")
+    if waiting:
+        print(f"{waiting} submission(s) have no score until marked. Use `homework mark`.")
+
+
+def _void_outdated_scores(course: Course, chosen: list[Submission], limits: Limits) -> None:
     """If this run is killed, last time's scores must not stand for work that has changed since."""
+    for key, fingerprint in course.memory.get("graded", {}).items():
+        if fingerprint:  # earlier releases kept no other note of what the marks were for
+            course.memory.setdefault("marked", {}).setdefault(key, fingerprint.split()[0])
     for each in chosen:  # other limits can change a score only where a cell was stopped
         stopped_under = course.recall("stopped", each.key)
         if stopped_under and stopped_under != str(limits):
             course.forget("graded", each.key)
-    write_grades(course, {(s.student, s.name): s.graded for s in submissions})
+    write_grades(course)
 
 
-def _submissions(course: Course) -> Iterator[Submission]:
-    for name in course.sets():
-        source = course.memory["built"][name][:12]
-        for folder in sorted(course.root.glob(f"submitted/*/{name}/")):
-            if folder.is_dir():
-                yield Submission(course, folder.parent.name, name, f"{digest(folder)} {source}")
-
-
-def _strays(course: Course) -> dict[str, str]:
-    """What lies in submitted/ without being a student's folder for a set."""
-    top, sets = course.root / "submitted", course.sets()
-    strays = [path for path in top.glob("*") if path.is_file()]
-    strays += [path for path in top.glob("*/*") if path.name not in sets or path.is_file()]
-    return {
-        path.relative_to(top).as_posix(): "misplaced. Put it as STUDENT/hw1/hw1.ipynb."
-        for path in strays
-        if not path.name.startswith(".")
-    }
-
-
-def _grade_all(waiting: list[Submission], limits: Limits) -> dict[str, str]:
+def _grade_all(waiting: list[Submission], sandbox: Sandbox, limits: Limits) -> dict[str, str]:
     """Returns why each one that failed did, by its key. Ctrl+C keeps the scores so far."""
     failures = {}
     try:
-        with closing(_run_all(waiting, limits)) as finished:
+        with closing(_run_all(waiting, sandbox, limits)) as finished:
             for number, (submission, job) in enumerate(finished, start=1):
                 try:
                     result = _save(submission, job.result(), limits)
@@ -128,13 +103,17 @@ def _grade_all(waiting: list[Submission], limits: Limits) -> dict[str, str]:
 
 
 def _run_all(
-    waiting: list[Submission], limits: Limits
-) -> Generator[tuple[Submission, Future[NotebookNode]], None, None]:
-    """Each run as it ends. Kernels run side by side. Only this thread touches the gradebook."""
-    blanks = {s.name: _blanks(s) for s in {s.name: s for s in waiting}.values()}
+    waiting: list[Submission], sandbox: Sandbox, limits: Limits
+) -> Generator[tuple[Submission, Future[Graded]], None, None]:
+    """Each run as it ends. They go side by side, and only this thread touches the gradebook."""
+    sets: dict[str, LabsSet | NotebookSet] = {}
     pool = ThreadPoolExecutor(WORKERS)
     try:
-        running = {pool.submit(_run, s, blanks[s.name], limits): s for s in waiting}
+        for name, course in {each.name: each.course for each in waiting}.items():
+            sets[name] = (LabsSet if name == LABS else NotebookSet)(course, name, sandbox, limits)
+            for warning in sets[name].warnings():
+                print(warning)
+        running = {pool.submit(_run, sets[each.name], each): each for each in waiting}
         for job in as_completed(running):
             yield running.pop(job), job
     finally:
@@ -142,61 +121,21 @@ def _run_all(
         pool.shutdown(cancel_futures=True)
 
 
-def _blanks(submission: Submission) -> dict[str, tuple[str, str]]:
-    with submission.course.gradebook() as book:
-        cells = book.find_notebook(submission.name, submission.name).source_cells
-        return {cell.name: (cell.source, cell.checksum) for cell in cells}
+def _run(its_set: LabsSet | NotebookSet, submission: Submission) -> Graded:
+    cleared = [submission.course.recall(kind, submission.key) for kind in ("allowed", "marked")]
+    if submission.content not in cleared and (match := its_set.copied(submission)):
+        raise Ungradable(
+            f"held for review, because {match}. Read it in submitted/. To let it through, "
+            f'grade again with --allow "{submission.key}".'
+        )
+    return its_set.grade(submission)
 
 
-def _run(
-    submission: Submission, blanks: dict[str, tuple[str, str]], limits: Limits
-) -> NotebookNode:
-    source = submission.course.source(submission.name)
-    theirs = read_submission(submission.folder("submitted"), submission.name)
-    notebook = assemble(nbformat.read(source, as_version=4), blanks, theirs)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        no_notebooks = shutil.ignore_patterns("*.ipynb", ".*")
-        for folder in (submission.folder("submitted"), source.parent):  # any data files
-            shutil.copytree(folder, scratch, ignore=no_notebooks, dirs_exist_ok=True)
-        execute(notebook, Path(scratch), limits)
-    return notebook
-
-
-def _save(submission: Submission, notebook: NotebookNode, limits: Limits) -> str:
-    course, student, name = submission.course, submission.student, submission.name
+def _save(submission: Submission, notebooks: Graded, limits: Limits) -> str:
+    course = submission.course
     course.forget("graded", submission.key)
-    handed_in = CourseDirectory().get_existing_timestamp(str(submission.folder("submitted")))
-    with course.gradebook() as book:
-        book.update_or_create_student(student)
-        book.update_or_create_submission(name, student, timestamp=handed_in)
-    where = {"notebook": name, "assignment": name, "student": student, "db_url": course.database}
-    for step in (SaveAutoGrades(), LimitOutput()):
-        step.preprocess(notebook, {"nbgrader": where})
-    store(submission.notebook, nbformat.writes(notebook).encode())
-    errors = [o.get("ename") for cell in notebook.cells for o in cell.get("outputs", [])]
-    if "Stopped" in errors:
-        course.remember("stopped", submission.key, str(limits))
-    else:
-        course.forget("stopped", submission.key)
+    result = enter(submission, notebooks)
+    stopped = any(notebook.metadata.stopped for notebook in notebooks.values())
+    course.remember("stopped", submission.key, str(limits) if stopped else "")
     course.remember("graded", submission.key, submission.fingerprint)
-    with course.gradebook() as book:
-        marks = book.find_submission(name, student)
-        return f"{marks.code_score:g} of {marks.max_code_score:g} automatic points"
-
-
-def _report(course: Course, submissions: list[Submission]) -> None:
-    """Write the feedback and the spreadsheet from the gradebook, so that marking by hand shows."""
-    unmarked = 0
-    with course.gradebook() as book:
-        for each in submissions:
-            page = each.folder("feedback") / f"{each.name}.html"
-            if not each.graded:
-                page.unlink(missing_ok=True)  # it would describe an earlier submission
-                continue
-            marks = book.find_submission_notebook(each.name, each.name, each.student)
-            unmarked += sum(g.auto_score is None and g.manual_score is None for g in marks.grades)
-            store(page, feedback_page(nbformat.read(each.notebook, as_version=4), marks).encode())
-    path = write_grades(course, {(s.student, s.name): s.graded for s in submissions})
-    print(f"Scores are in {path}, and feedback in {course.root / 'feedback'}.")
-    if unmarked:
-        print(f"{unmarked} written answer(s) count as 0 until marked. Use `homework mark`.")
+    return result
