@@ -6,11 +6,13 @@ import json
 import os
 import re
 import shlex
+import shutil
 import zipfile
 
 import pytest
 
 from tools.homework.__main__ import main
+from tools.homework.course import Course, digest
 from tools.lessons import ROOT
 
 MONDAY, FRIDAY = (2026, 10, 5, 9, 0, 0), (2026, 10, 9, 9, 0, 0)
@@ -365,6 +367,26 @@ def test_an_old_classs_earlier_attempt_does_not_come_back(autumn):
         assert autumn.files() == before
     with pytest.raises(SystemExit, match="homework grade"):  # its unmarked answers count as 0
         autumn.run("export")
+
+
+def test_an_old_classs_marks_outlast_collecting_again_and_reach_the_export(autumn):
+    shutil.rmtree(autumn.root)
+    zipfile.ZipFile(ROOT / "tests/compatibility/format2/class.zip").extractall(autumn.root)
+    folder, course = autumn.root / "submitted/student2/hw1", Course.open(autumn.root)
+    attachment = blackboard("student2", 1, "mylogit.py")
+    (folder / attachment).write_text("x = 1")  # as if it had been there when the work was marked
+    source = course.recall("graded", "student2/hw1").split()[1]
+    course.remember("graded", "student2/hw1", f"{digest(folder)} {source}")
+    notebook = {blackboard("student2", 1, "hw1.ipynb"): (folder / "hw1.ipynb").read_bytes()}
+    assert autumn.collect("hw1", notebook | {attachment: "x = 1"}) == 0
+    assert (folder / "mylogit.py").exists()
+    autumn.run("grade", "hw1")
+    assert autumn.run("export") == 0
+    scores = {row[2]: row[4] for row in autumn.exported("blackboard")[1:]}
+    assert scores == {"student1": "15.0", "student2": "10.5", "student3": "", "student4": ""}
+    autumn.collect("hw1", {blackboard("student2", 2, "mylogit.py"): "x = 2"})
+    autumn.run("grade", "hw1")
+    assert "Resubmitted" in autumn.said
 
 
 def test_export_writes_each_importers_columns(autumn):

@@ -3,11 +3,14 @@
 import itertools
 import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from zipfile import ZipFile
 
-from .course import LABS, Course, store
+from .course import LABS, Course, digest, files_in, store
 from .students import find_folders
+from .submissions import BOOKKEEPING
 from .uploads import Upload, read_zip, safe, student_of
 
 MOST_BYTES = 50_000_000  # in one submitted file
@@ -30,7 +33,9 @@ def collect(
         _take_answers(course, same, handed_in)
         folders, questions = find_folders(course, name, handed_in)
         for student, folder in folders.items():
-            found = _unpack(bundle, handed_in[student], wanted, Shelf(course, folder, name))
+            shelf = Shelf(course, folder, name)
+            with shelf.keeping_marks(wanted):
+                found = _unpack(bundle, handed_in[student], wanted, shelf)
             problems += [f"{folder}: {problem}" for problem in found]
     print(f"Collected {name} from {len(folders)} student(s).", *problems, *questions, sep="\n")
     return len(problems) + len(questions)
@@ -74,11 +79,26 @@ class Shelf:
 
     def __init__(self, course: Course, student: str, name: str) -> None:
         self.course, self.folder = course, course.root / "submitted" / student / name
+        self.key = f"{student}/{name}"
         everyones = course.memory.setdefault("collected", {})
         if not self.folder.exists():  # deleting it starts afresh
-            everyones[f"{student}/{name}"] = {}
-        self.ages = everyones.setdefault(f"{student}/{name}", {})
+            everyones[self.key] = {}
+        self.ages = everyones.setdefault(self.key, {})
         self.folder.mkdir(parents=True, exist_ok=True)
+
+    @contextmanager
+    def keeping_marks(self, wanted: list[str]) -> Iterator[None]:
+        """Graded work that only gains LATE, a time or a file's proper name is no resubmission."""
+
+        def work() -> set[tuple[str, bytes]]:
+            files = [f for f in files_in(self.folder).values() if not BOOKKEEPING.fullmatch(f.name)]
+            return {(f.name if f.name in wanted else "", f.read_bytes()) for f in files}
+
+        graded = (self.course.recall("graded", self.key) or "").startswith(digest(self.folder))
+        before = work()
+        yield
+        if graded and work() == before:
+            self.course.remember("marked", self.key, digest(self.folder))
 
     def put(self, file: str, content: bytes | None, upload: Upload) -> None:
         """Store a file, or with no content withdraw it, unless a later upload has had its say."""
