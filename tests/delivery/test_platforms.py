@@ -385,7 +385,7 @@ def test_an_old_classs_marks_outlast_collecting_again_and_reach_the_export(autum
     scores = {row[2]: row[4] for row in autumn.exported("blackboard")[1:]}
     assert scores == {"student1": "15.0", "student2": "10.5", "student3": "", "student4": ""}
     autumn.collect("hw1", {blackboard("student2", 2, "mylogit.py"): "x = 2"})
-    autumn.run("grade", "hw1")
+    autumn.run("grade", "hw1", "--allow", "student2/hw1")  # the sample was made from the source
     assert "Resubmitted" in autumn.said
 
 
