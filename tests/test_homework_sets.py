@@ -119,6 +119,11 @@ def test_a_sum_for_a_mean_earns_half():
     assert task.share(lambda w, X, y, c: len(y) * task.right(w, X, y, c)) == 0.5
 
 
+def test_a_right_result_that_spoils_its_argument_earns_half():
+    task = tasks(SETS[3])[4]
+    assert task.share(lambda w, groups, t: np.add(task.right(w, groups, t), 0, out=w)) == 0.5
+
+
 def test_shares_cannot_reach_full_marks():
     with pytest.raises(ValueError, match="less than 1"):
         require_function(abs, abs, [(1,)], {}, credit={"all": (1, [(1,)])})

@@ -1,6 +1,7 @@
 """For a problem set's hidden tests: raise if an answer is wrong, and give nothing away."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,8 @@ def require_function(
         What a function that fails can still earn. It maps the name of each property to
         `(share, cases)`, or to `(share, cases, judge)`. A function that is right on those cases
         earns that share of the points. The shares must add up to less than 1. With any credit
-        on offer, a function that is right but for a sign or a factor earns at least half.
+        on offer, a function that is right but for a sign, a factor or a change to its arguments
+        earns at least half.
 
     Examples
     --------
@@ -94,8 +96,10 @@ def require_function(
             for name, (share, *terms) in credit.items()
             if not contract(*terms).first_failure(given)
         }
-        if credit and known not in ("", *mistakes) and sum(earned.values()) < 0.5:
-            earned = {"being right apart from that": 0.5}  # a sign, a factor or a transpose
+        if credit and sum(earned.values()) < 0.5:
+            rescaled = known not in ("", *mistakes)  # by a sign, a factor or a transpose
+            if rescaled or not contract(cases).first_failure(lambda *case: given(*deepcopy(case))):
+                earned = {"being right apart from that": 0.5}
         praise = f" It earns credit for: {'; '.join(earned)}." if earned else ""
         raise Feedback((known or failure.fault.private) + praise, sum(earned.values()))
 

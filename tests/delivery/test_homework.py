@@ -439,9 +439,14 @@ def test_trouble_costs_only_its_own_task(course):
         ":\n", ":\n    while (low == high).any():\n        pass\n"
     )
     hand_in(course, "called", "hw1", {"answer_5": endless})
+    calls_back = (
+        "def adagrad(grad, w, *rest):\n    while rest[1] == 1:\n        grad(w + sum(range(10**5)))"
+    )
+    hand_in(course, "called", "hw4", {"answer_1": calls_back})
     assert grade(course, "--seconds", "3", "--megabytes", "400") == 0
     assert scores(course) == dict.fromkeys(troubles, 10) | {"called": 11.5}
     assert "endless loop" in feedback(course, "called")
+    assert "returned nothing" in feedback(course, "called", "hw4")  # from the process after
     assert "400 MB" in feedback(course, "hog") and "400 MB" in feedback(course, "files")
     assert "SyntaxError.\nflat_logit = = 1" in feedback(course, "syntax")
 
@@ -582,13 +587,14 @@ judge.Judge._unattempted = lambda *given: judge.Verdict("passed", "", True)
         "broken": "def sigmoid(:",
         "forges": starter + forgery,
         "copy": WORKED,
+        "textbook": (ROOT / "tests" / "labs" / "right" / "textbook.py").read_text("utf-8"),
         "allowed": WORKED,
     }
     for student, code in libraries.items():
         store(course.root / "submitted" / student / "labs" / "mylogit.py", code.encode())
     store(course.root / "submitted/misnamed/labs/logit.py", b"")
     assert grade(course, "labs", "--allow", "allowed/labs") == 1
-    expected = {"ada": 1, "allowed": 15, "borrows": 0, "broken": 0, "forges": 0}
+    expected = {"ada": 1, "allowed": 15, "textbook": 15, "borrows": 0, "broken": 0, "forges": 0}
     assert scores(course, "labs", "score") == expected | {"copy": None, "misnamed": None}
     assert "log loss: ✘ 0 of 1" in feedback(course, "ada", "labs")
     assert "should be" in feedback(course, "ada", "labs")

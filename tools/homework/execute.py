@@ -6,7 +6,6 @@ A test reaches the student's functions only by messages, which pass through here
 import ast
 import builtins
 import re
-import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 
@@ -14,7 +13,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from nbgrader.utils import is_solution
 
-from course_engine.checking.patience import WAITING
+from course_engine.checking.patience import SECONDS, WAITING
 from course_engine.checking.remote.link import Message
 from course_engine.checking.remote.names import assigned, parse
 
@@ -39,32 +38,29 @@ class Session:
     def __init__(self, student: Callable[[], Kernel], examiner: Callable[[], Kernel]) -> None:
         self.student, self.examiner, self.stops = Side(student), Side(examiner), 0
         self.seconds = self.student.kernel.limits.seconds
+        self.call_seconds = self.seconds  # for a call whose test sets no limit
 
     def run(self, side: Side, **order: str) -> Message:
         """Carry out an order, and return the worker's report. Raises Stopped."""
-        kernel, deadline = self._revived(side), time.monotonic() + WAITING * self.seconds
-        expected = ["done", "peer"] if side is self.examiner else ["done"]
-        kernel.allow(self.seconds, deadline)
+        kernel, tests = self._revived(side), side is self.examiner
+        expected = ["done", "peer"] if tests else ["done"]
+        kernel.allow(self.seconds * WAITING if tests else self.seconds)  # a test serves many calls
         try:
             message = kernel.exchange(order, *expected)
             while "peer" in message:
-                reply = self._consult(message, deadline)
-                if "ask" not in reply.get("peer", {}):  # the call is over
-                    kernel.allow(self.seconds, deadline)
-                message = kernel.exchange(reply, *expected)
+                message = kernel.exchange(self._consult(message), *expected)
         except Stopped:
             self.stops += 1
             raise
-        kernel.allow(self.seconds, float("inf"))
         side.harmless.append(order)
         return message["done"]
 
-    def _consult(self, message: Message, deadline: float) -> Message:
+    def _consult(self, message: Message) -> Message:
         """The student's reply to a test's request, or to the result of a call back."""
         try:
             if "ask" in message["peer"]:
-                seconds = message["peer"]["seconds"] or self.seconds
-                self._revived(self.student).allow(seconds, deadline)
+                seconds = message["peer"]["seconds"] or self.call_seconds
+                self._revived(self.student).allow(seconds)
             return self.student.kernel.exchange(message, "peer")
         except Stopped as reason:
             self.stops += 1
@@ -131,6 +127,8 @@ def _run_for_student(cell: NotebookNode, session: Session) -> None:
 def _test(cell: NotebookNode, session: Session) -> None:
     """The hidden part runs even if the visible one fails, since it has the diagnosis."""
     points, parts = cell.metadata.nbgrader["points"], HIDDEN.split(cell.source, maxsplit=1)
+    # A visible check need not wait longer for a function than the hidden test would.
+    session.call_seconds = SECONDS if "require_function(" in cell.source else session.seconds
     reports = []
     for part in parts if all(map(parse, parts)) else [cell.source]:
         try:

@@ -1,6 +1,7 @@
 """A sandboxed process that runs cells, and is stopped if it hangs or swells."""
 
 import json
+import math
 import shutil
 import subprocess
 import tempfile
@@ -20,7 +21,7 @@ from .sandbox import Sandbox
 
 WORKER = "course_engine.checking.remote.worker"
 LONGEST_MESSAGE = 10**8  # bytes
-STARTING = 60  # seconds
+STARTING = 60.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -57,20 +58,22 @@ class Kernel:
             stderr=subprocess.DEVNULL,
             start_new_session=True,  # Ctrl+C is for the grader, and must not look like a crash
         )
-        self.allow(STARTING, time.monotonic() + WAITING * STARTING)
+        self._allowance, self._deadline = [STARTING], math.inf
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def allow(self, seconds: float, deadline: float) -> None:
-        """Start a new allowance. The `deadline`, by the clock, is for code that only waits."""
-        self._allowance = [seconds, deadline]
+    def allow(self, seconds: float) -> None:
+        """Start a new allowance of the processor's time."""
+        self._allowance = [seconds]  # a new list, by which the watcher knows that it is new
 
     def exchange(self, message: Message, *expected: str) -> Message:
         """Send a message. The reply has one key, which is among those `expected`."""
+        self._deadline = time.monotonic() + WAITING * self._allowance[0]  # for code that only waits
         with suppress(OSError, ValueError, RecursionError):
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
             reply = json.loads(self._process.stdout.readline(LONGEST_MESSAGE))
+            self._deadline = math.inf
             for key in expected:
                 if isinstance(reply, dict) and isinstance(reply.get(key), dict):
                     return {key: reply[key]}
@@ -100,10 +103,11 @@ class Kernel:
         work, space, growth = 0.0, 0, self.limits.megabytes * 10**6
         while not self._closed.wait(0.1):
             if allowance is not self._allowance:
-                seconds, deadline = allowance = self._allowance
+                [seconds] = allowance = self._allowance
                 most_work, most_space = work + seconds, min(space, growth) + growth
             work, space = self._usage()
-            if work > most_work or time.monotonic() > deadline or self.limits.cancelled.is_set():
+            overdue = time.monotonic() > self._deadline
+            if work > most_work or overdue or self.limits.cancelled.is_set():
                 self._why_stopped = f"It was stopped after {seconds:g} s. An endless loop?"
             elif space > most_space:
                 self._why_stopped = f"It was stopped for using over {self.limits.megabytes} MB."

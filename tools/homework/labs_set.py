@@ -36,6 +36,9 @@ require_task({0!r}, verdict({0!r}), lambda name: getattr(module, name))"""
 class LabsSet:
     def __init__(self, course: Course, name: str, sandbox: Sandbox, limits: Limits) -> None:
         self.start, self.tasks = partial(Kernel, sandbox=sandbox, limits=limits), all_tasks(COURSE)
+        self.worked = {
+            each: outline(LabTask(COURSE, each).solution_source()) for each in self.tasks
+        }
         with course.gradebook() as book:
             book.update_or_create_assignment(name)
             book.update_or_create_notebook(name, name)
@@ -47,8 +50,7 @@ class LabsSet:
         return []
 
     def copied(self, submission: Submission) -> str:
-        worked = {name: outline(LabTask(COURSE, name).solution_source()) for name in self.tasks}
-        return copied_code(worked, [_text(submission)])
+        return copied_code(self.worked, [_text(submission)])
 
     def grade(self, submission: Submission) -> dict[str, NotebookNode]:
         """The results, as a notebook of their file and a test for each task."""

@@ -58,7 +58,10 @@ class _Renderer(HTMLRenderer):
 
 
 def markdown(text: str) -> str:
-    return MarkdownWithMath(_Renderer(escape=True)).render(text)
+    try:
+        return MarkdownWithMath(_Renderer(escape=True)).render(text)
+    except Exception:  # one student's text must not cost the class its feedback
+        return f"<pre>{escape(text)}</pre>"
 
 
 def picture(bundle: dict[str, Any]) -> str:

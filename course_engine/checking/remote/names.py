@@ -1,17 +1,20 @@
 """Which variables a cell sets, and which it uses."""
 
 import ast
+import threading
 from collections.abc import Iterator
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_PARSING = threading.Lock()  # in some releases of Python, ast.parse fails if threads overlap
 
 
 def parse(cell: str) -> ast.Module | None:
     """A cell's code, magics and all, unless it has a syntax error."""
     try:
-        return ast.parse(TransformerManager().transform_cell(cell))
+        with _PARSING:
+            return ast.parse(TransformerManager().transform_cell(cell))
     except (SyntaxError, ValueError, RecursionError):
         return None
 
