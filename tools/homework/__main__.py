@@ -2,17 +2,19 @@
 
 import argparse
 import re
-import subprocess
 import sys
 import warnings
 import zipfile
 from pathlib import Path
+from typing import Any
 
 from ..arguments import natural, positive
 from .collect import collect
 from .course import Course
-from .execute import Limits
-from .grade import grade
+from .export import export
+from .grade import allow, grade
+from .kernel import Limits
+from .mark import mark
 from .release import release
 
 
@@ -37,31 +39,45 @@ def parser() -> argparse.ArgumentParser:
     one = command("release", "Make the class's folder, with the students' notebooks in release/.")
     one.add_argument("--seed", type=natural, help="sets the data and the answers; default: random")
     one = command("collect", "Sort a learning platform's zip into submitted/.")
-    one.add_argument("SET", help="such as hw1")
+    one.add_argument("SET", help="such as hw1, or labs for mylogit.py")
     one.add_argument("ZIP", type=Path)
     one.add_argument("--pattern", type=pattern, help="a regular expression for the student's id")
-    one = command("grade", "Run the students' code, with your rights. Write grades and feedback.")
+    pairs: dict[str, Any] = {"nargs": 2, "action": "append", "default": []}
+    one.add_argument("--same", **pairs, metavar=("ID", "STUDENT"), help="whose work an id's is")
+    one = command("export", "Write the scores for Canvas, Moodle and Blackboard to import.")
+    one.add_argument("--roster", type=Path, help="the platform's own download of its gradebook")
+    one.add_argument("--same", **pairs, metavar=("STUDENT", "ID"), help="their id in the roster")
+    one = command("grade", "Run the students' code in a sandbox. Write grades and feedback.")
     one.add_argument("SET", nargs="*", help="default: every set")
     one.add_argument("--seconds", type=positive, default=Limits.seconds, help="for one cell")
     one.add_argument("--megabytes", type=positive, default=Limits.megabytes, help="for one cell")
-    command("mark", "Open nbgrader's Formgrader, to mark the written answers.")
+    held: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    one.add_argument("--allow", **held, metavar="STUDENT/SET", help="grade what is held for review")
+    one.add_argument("--no-sandbox", action="store_true", help="run their code with your rights")
+    one = command("mark", "Mark the written answers, in a browser.")
+    one.add_argument("--port", type=natural, default=0, help="default: any that is free")
+    one.add_argument("--no-browser", action="store_true", help="only print the address")
     return top
 
 
 def main(arguments: list[str]) -> int:
-    split = arguments.index("--") if "--" in arguments else len(arguments)
-    options = parser().parse_args(arguments[:split])
+    options = parser().parse_args(arguments)
     warnings.filterwarnings("ignore", module="nbgrader")  # about its own use of its database
     if options.command == "release":
         release(options.CLASS, options.seed)
         return 0
     course = Course.open(options.CLASS)
     if options.command == "collect":
-        return min(1, collect(course, options.SET, options.ZIP, options.pattern))
+        same = dict(options.same)
+        return min(1, collect(course, options.SET, options.ZIP, options.pattern, same))
+    if options.command == "export":
+        return min(1, export(course, options.roster, dict(options.same)))
     if options.command == "grade":
-        return min(1, grade(course, options.SET, Limits(options.seconds, options.megabytes)))
-    lab = [sys.executable, "-m", "jupyterlab", "--LabApp.default_url=/formgrader/gradebook"]
-    return subprocess.run([*lab, *arguments[split + 1 :]], cwd=course.root).returncode
+        allow(course, options.allow)
+        limits = Limits(options.seconds, options.megabytes)
+        return min(1, grade(course, options.SET, limits, not options.no_sandbox))
+    mark(course, options.port, not options.no_browser)
+    return 0
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,19 +13,28 @@ from nbgrader.api import Gradebook
 
 from course_engine.files import write_whole
 
+from ..arguments import keep_out_of_git
+
 FORMAT = 1
+LABS = "labs"  # the set that has no notebook: students hand in their mylogit.py
+LITTER = re.compile(r"\.ipynb_checkpoints|\.DS_Store|\._.*|\.directory|Thumbs\.db|desktop\.ini")
 
 # nbgrader runs the alembic command, which is beside this Python.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+
+
+def files_in(folder: Path) -> dict[Path, Path]:
+    """Its files by their places in it, without those that Jupyter or a file manager leaves."""
+    found = {file.relative_to(folder): file for file in sorted(folder.rglob("*")) if file.is_file()}
+    return {p: file for p, file in found.items() if not any(map(LITTER.fullmatch, p.parts))}
 
 
 def digest(*places: Path) -> str:
     """A fingerprint of these files, and of the files in these folders."""
     total = hashlib.sha256()
     for place in places:
-        for file in [place, *sorted(place.rglob("*"))]:
-            if file.is_file() and ".ipynb_checkpoints" not in file.parts:
-                total.update(os.fsencode(file.relative_to(place)) + file.read_bytes())
+        for name, file in ({Path(): place} if place.is_file() else files_in(place)).items():
+            total.update(os.fsencode(name) + file.read_bytes())
     return total.hexdigest()
 
 
@@ -56,6 +66,7 @@ class Course:
             ) from None
         if version != FORMAT:
             raise SystemExit(f"{path} comes from a later release. Update the course first.")
+        keep_out_of_git(root)
         return cls(root.resolve(), memory)
 
     def remember(self, kind: str, key: str, value: str) -> None:
@@ -67,7 +78,7 @@ class Course:
         self.save()
 
     def recall(self, kind: str, key: str) -> str | None:
-        return self.memory.get(kind, {}).get(key) or None  # earlier releases stored "" for none
+        return self.memory.get(kind, {}).get(key) or None
 
     def save(self) -> None:
         store(self.root / "homework.json", json.dumps(self.memory, indent=1).encode())
@@ -80,12 +91,22 @@ class Course:
         return Gradebook(self.database)
 
     def sets(self) -> list[str]:
+        """The sets that have source notebooks. LABS has none."""
+        if self.notebooks(LABS):
+            raise SystemExit(
+                f"The set {LABS} is for mylogit.py. Rename {self.root / 'source' / LABS}."
+            )
         folders = sorted((self.root / "source").iterdir())
-        return [folder.name for folder in folders if self.source(folder.name).is_file()]
+        return [folder.name for folder in folders if self.notebooks(folder.name)]
+
+    def notebooks(self, name: str) -> list[Path]:
+        """A set's source notebooks."""
+        return sorted((self.root / "source" / name).glob("[!.]*.ipynb"))
 
     def source(self, name: str) -> Path:
         return self.root / "source" / name / f"{name}.ipynb"
 
     def require_set(self, name: str) -> None:
-        if name not in self.sets():
-            raise SystemExit(f"There is no set {name!r}. Choose from {', '.join(self.sets())}.")
+        known = [*self.sets(), LABS]
+        if name not in known:
+            raise SystemExit(f"There is no set {name!r}. Choose from {', '.join(known)}.")
