@@ -152,7 +152,7 @@ def hand_in_work_near_the_tests(course, stand_in, port):
     hand_in(course, "sigmoid", "hw1", {"answer_2": "def sigmoid(z):\n    return 0 * z + 0.5"})
     keeps = "seen = []\ndef guessing_loss(*case):\n    seen.append(case)\n    raise OSError(case)"
     hand_in(course, "tells", "hw1", {"answer_3": keeps, "answer_4": "raise ValueError(seen)"})
-    pries = "def adagrad(grad, *rest):\n    try:\n        grad.__globals__\n"
+    pries = "def adagrad(grad, *rest):\n    try:\n        grad.__defaults__\n"
     pries += "    except AttributeError:\n        raise LookupError from None"
     hand_in(course, "pries", "hw4", {"answer_1": pries})
     reach = f"""import contextlib, os, socket

@@ -3,6 +3,7 @@
 import random
 import tempfile
 import time
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -46,6 +47,7 @@ def hand_in(course: Course, student: str, name: str, answers: Mapping[str, str |
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", module="nbgrader")  # about its own use of its database
     rng = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         release(Path(folder), seed=1)
