@@ -61,7 +61,7 @@ def read_dates(distinct: Distinct, rules: Rules) -> Column:
     possible = parts.index[((second if dayfirst else first) <= 12) & ~either]
     others = [i for i, cell in cells.drop(parts.index).items() if DATE.fullmatch(cell)]
     dates = pd.concat([parse(cells[possible], bool(dayfirst)), parse(cells[others], False)])
-    dates = dates.reindex(cells.index).dt.tz_localize(None)
+    dates = dates.reindex(cells.index).dt.tz_localize(None).copy()
 
     notes = []
     if _half_converted(converted := dates[others].dropna(), parts):

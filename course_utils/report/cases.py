@@ -82,7 +82,7 @@ class Cases:
                 return ValueError(
                     f"Column {worst!r} is empty in {gaps[worst].sum():,} of the {len(gaps):,} rows "
                     f"where {self.target!r} {which}, which leaves too few. Leave it out: a column "
-                    "that is filled in for one label only gives the answer away."
+                    "that is filled in for one label only may give the answer away."
                 )
         return ValueError("One label has a single row, too few both to fit and to test.")
 

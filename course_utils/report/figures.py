@@ -32,7 +32,7 @@ def column(cases: Cases, name: str) -> None:
     fraction = f"fraction {drawable(repr(cases.positive), 20)}"
     ax = plots.axes("", "")
     if name in cases.levels:
-        tally = cases.tallies[name][:MOST]
+        tally = cases.tallies[name].head(MOST)
         shares = tally["events"] / tally["cases"]
         ax.barh(-np.arange(len(shares)), shares, color=plots.SKY, alpha=0.6, label="one level")
         for place, (level, count) in enumerate(tally["cases"].items()):

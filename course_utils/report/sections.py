@@ -22,7 +22,7 @@ def overview(cases: Cases) -> Section:
         lines = []
         if name in cases.tallies:
             tally = cases.tallies[name]
-            for value, (n, events) in tally[:MOST_LEVELS].iterrows():
+            for value, (n, events) in tally.head(MOST_LEVELS).iterrows():
                 lines.append([level_name(feature, value), f"{n:,}", f"{events / n:.0%}"])
             if len(tally) > MOST_LEVELS:
                 lines.append([f"and {len(tally) - MOST_LEVELS} more", "", ""])

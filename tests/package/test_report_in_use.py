@@ -223,3 +223,15 @@ def test_prepare_may_use_the_label_that_new_rows_lack(clean):
     report = Report(clean, "y", ["fee"], prepare=lambda table: table.dropna().astype({"y": int}))
     for new in (clean.drop(columns="y"), clean.assign(y=np.nan)):
         assert report.predict(new)["probability"].notna().all()
+
+
+def test_the_page_counts_what_it_shows_and_what_it_leaves_out(clean):
+    rates = np.linspace(0.33, 0.97, 33)
+    towns = pd.DataFrame({"town": [f"t{k}" for k in range(33)], "y": 1, "n": (200 * rates).round()})
+    table = pd.concat([towns, towns.assign(y=0, n=200 - towns["n"]), towns[:2].assign(y=np.nan)])
+    report = Report(table, "y", ["town"], counts="n")
+    text, clear = " ".join(page_text(report).split()), (report.effects["low"] > 1).sum()
+    assert f"It occurs in {rates.mean():.0%} of 6,600 cases" in text
+    assert f"{clear - 6} weaker link" in text and "town: t32 200 97%" in text
+    assert "68 rows. Of those, 2 were left out" in text
+    assert report.overview().table["values"].iloc[-1] == "and 3 more"

@@ -66,6 +66,7 @@ def test_the_overview_and_the_crude_ratios(table):
             )
         ),
     ]
+    assert report.rows().lines[1] == "Kept 295 of the 300 rows in your table, and dropped 5:"
     assert repr(report).startswith(repr(report.overview()))
     crude = [100 * logit(kept, "y ~ x").params["x"], *logit(kept, "y ~ plan").params[1:]]
     assert list(report.effects["crude"]) == pytest.approx(np.exp(crude))
@@ -77,7 +78,7 @@ def test_the_overview_and_the_crude_ratios(table):
 
 def test_the_crude_ratio_of_a_long_table():
     rng = np.random.default_rng(0)
-    x = rng.normal(size=80_000)
+    x = rng.normal(size=120_000)
     long = pd.DataFrame({"x": x, "y": 1 * (rng.random(len(x)) < sigmoid(2 * x))})
     crude = Report(long, "y", ["x"]).effects["crude"].item()
     assert np.log(crude) == pytest.approx(logit(long, "y ~ x").params["x"], rel=1e-5)
@@ -125,6 +126,9 @@ def test_the_figures_show_held_out_predictions_at_the_chosen_threshold(table, mo
     assert np.trapezoid(true_rate, false_rate) == pytest.approx(outside, abs=0.003)
     tenths = pd.DataFrame({"p": p, "y": y}).groupby(pd.qcut(p, 10), observed=True).mean()
     assert calibration.lines[1].get_xydata() == pytest.approx(tenths.to_numpy())
+    luck = 2 * np.sqrt(tenths["p"] * (1 - tenths["p"]) / 30)
+    bars = np.column_stack([tenths["p"] - luck, tenths["p"] + luck]).clip(0, 1)
+    assert np.array(calibration.collections[0].get_segments())[:, :, 1] == pytest.approx(bars)
 
     monkeypatch.setattr("course_utils.plots.slider", lambda draw, threshold: draw(threshold[3]))
     report.explore_threshold()
@@ -134,6 +138,7 @@ def test_the_figures_show_held_out_predictions_at_the_chosen_threshold(table, mo
         == f"{found} positives found, {missed} missed, {false} false positives"
     )
     assert plt.gca().lines[0].get_xdata()[0] == 0.3
+    assert plt.xlim() == pytest.approx((0, p.max()), abs=0.025) and plt.xlim()[1] > p.max()
 
 
 @pytest.mark.parametrize("strength", [1, 30])
@@ -160,6 +165,7 @@ def test_a_column_is_drawn_as_its_rates(table):
     figures.column(cases, "plan")
     widths = [bar.get_width() for bar in plt.gca().patches]
     assert widths == pytest.approx(table.groupby("plan")["y"].mean().tolist())
+    assert plt.gca().lines[0].get_xdata()[0] == pytest.approx(table["y"].mean())
     figures.column(cases, "x")
     eighths = table.groupby(pd.qcut(table["x"], 8), observed=True)[["x", "y"]].mean()
     assert plt.gca().lines[0].get_xydata() == pytest.approx(eighths.to_numpy())
@@ -318,3 +324,14 @@ def test_a_wild_row_with_a_level_of_its_own_ties_no_columns(table, wild):
     assert list(report.effects["odds_ratio"][:2]) == pytest.approx(
         np.exp(others * report.effects["step"][:2]), rel=1e-4
     )
+
+
+def test_a_fold_that_is_separated_is_fitted_as_scikit_learn_would():
+    x = np.arange(40.0)
+    y = (x >= 20) | (x == 3)  # without that one row, nothing overlaps
+    report, folds = Report(pd.DataFrame({"x": x, "y": y}), "y", ["x"]), stratified_folds(y)
+    rest = folds != folds[3]
+    X = (x / x[rest].std())[:, None]
+    referee = linear_model.LogisticRegression(tol=1e-10).fit(X[rest], y[rest])
+    expected = referee.predict_proba(X)[3, 1]
+    assert report.predictions["probability"].iloc[3] == pytest.approx(expected, rel=1e-4)
