@@ -3,19 +3,29 @@
 import csv
 import itertools
 import json
-import os
 import re
 import shlex
 import shutil
 import zipfile
 
+import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell, new_notebook
 
 from tools.homework.__main__ import main
 from tools.homework.course import Course, digest
+from tools.homework.spreadsheet import write_grades
+from tools.homework.submissions import submissions
 from tools.lessons import ROOT
 
+pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # as `main` does
 MONDAY, FRIDAY = (2026, 10, 5, 9, 0, 0), (2026, 10, 9, 9, 0, 0)
+
+
+def notebook(name, answer=""):
+    texts = ["Shared by every set", f"{name}'s title", f"{name}'s task", answer]
+    cells = [new_markdown_cell(text, id=f"{name}-{n}") for n, text in enumerate(texts)]
+    return nbformat.writes(new_notebook(cells=cells))
 
 
 class Class:
@@ -25,7 +35,7 @@ class Class:
         self.root, self.capsys = root, capsys
         self.write("homework.json", json.dumps({"format": 1, "seed": 1}))
         for path in ["hw1/hw1", "hw2/hw2", "hw3/hw3", "ps1/problem1", "ps1/problem10"]:
-            self.write(f"source/{path}.ipynb", "{}")
+            self.write(f"source/{path}.ipynb", notebook(path[4:]))
 
     def write(self, name, text, encoding="utf-8"):
         (self.root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -54,18 +64,56 @@ class Class:
     def answers(self):
         return [shlex.split(text) for text in re.findall(r'--same "[^"]+" "[^"]+"', self.said)]
 
+    def mark(self, *rows):
+        """Enter scores in the gradebook, as the marker's pages do."""
+        for student, name, _ in rows:
+            (self.root / "submitted" / student / name).mkdir(parents=True, exist_ok=True)
+            self.write(f"autograded/{student}/{name}/{name}.ipynb", "")
+        course = Course.open(self.root)
+        with course.gradebook() as book:
+            for student, name, score in rows:
+                book.update_or_create_student(student)
+                book.update_or_create_submission(name, student)
+                grade = book.find_grade("all", name, name, student)
+                grade.manual_score = None if score == "" else score
+                book.db.commit()
+        for work in submissions(course):
+            if (work.student, work.name) in [row[:2] for row in rows]:
+                course.remember("graded", work.key, work.fingerprint)
+
     def grade(self, *rows):
-        lines = [f"{student},{name},{score},{score},15.0" for student, name, score in rows]
-        heading = "student_id,assignment,automatic,score,max_score"
-        self.write("grades.csv", "\n".join([heading, *lines]), "utf-8-sig")
+        self.mark(*rows)
+        write_grades(Course.open(self.root))
+        self.said = self.capsys.readouterr().out
+
+    def edit(self, old, new):
+        text = (self.root / "grades.csv").read_text("utf-8")
+        assert re.search(old, text)
+        self.write("grades.csv", re.sub(old, new, text))
+
+    def scores(self):
+        assert self.run("export") == 0
+        return {row[0]: row[5] for row in self.exported("canvas")[2:]}
 
     def exported(self, platform):
         with (self.root / f"export/{platform}.csv").open(encoding="utf-8-sig", newline="") as file:
             return list(csv.reader(file))
 
 
+@pytest.fixture(scope="module")
+def gradebook(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("gradebook"), {})
+    with course.gradebook() as book:
+        for name in ("hw1", "hw2", "hw3"):
+            book.add_assignment(name)
+            book.add_notebook(name, name)
+            book.add_grade_cell("all", name, name, max_score=15, cell_type="markdown")
+    return course.root
+
+
 @pytest.fixture
-def autumn(tmp_path, capsys):
+def autumn(tmp_path, capsys, gradebook):
+    shutil.copytree(gradebook, tmp_path / "autumn")
     return Class(tmp_path / "autumn", capsys)
 
 
@@ -317,12 +365,10 @@ def test_old_moodle_folders_keep_their_ids_and_export_as_one_student(autumn):
     assert autumn.collect("hw2", {moodle("Ada Byron_52", "hw2.ipynb"): "two"}) == 0
     assert autumn.collect("hw3", {moodle("Ada Byron_93", "hw3.ipynb"): "three"}) == 0
     assert autumn.files() == before | {"Ada Byron_11/hw3/hw3.ipynb": "three"}
-    autumn.grade(
-        ("Ada Byron_11", "hw1", 1), ("Ada Byron_11", "hw2", ""), ("Ada Byron_52", "hw2", 2)
-    )
+    autumn.grade(("Ada Byron_11", "hw1", 1), ("Ada Byron_52", "hw2", 2))
     roster = autumn.write("roster.csv", "First name,Surname,Email address\nAda,Byron,a@x.edu")
     assert autumn.run("export", "--roster", roster) == 0
-    assert autumn.exported("moodle")[1:] == [["Ada", "Byron", "", "", "a@x.edu", "1", "2"]]
+    assert autumn.exported("moodle")[1:] == [["Ada", "Byron", "", "", "a@x.edu", "1.0", "2.0"]]
 
 
 def test_an_old_blackboard_folder_keeps_its_id_and_its_owner(autumn):
@@ -335,8 +381,8 @@ def test_an_old_blackboard_folder_keeps_its_id_and_its_owner(autumn):
     autumn.grade(("smith", "hw2", 1), ("smith (2)", "hw2", 2))
     autumn.run("export")
     assert [row[2::2] for row in autumn.exported("blackboard")[1:]] == [
-        ["ada_smith", "1"],
-        ["smith", "2"],
+        ["ada_smith", "1.0"],
+        ["smith", "2.0"],
     ]
 
 
@@ -365,8 +411,8 @@ def test_an_old_classs_earlier_attempt_does_not_come_back(autumn):
         work = stored.read(f"submitted/student1/hw1/{file}")
         assert autumn.collect("hw1", {"student1_hw1.ipynb": work}) == 0
         assert autumn.files() == before
-    with pytest.raises(SystemExit, match="homework grade"):  # its unmarked answers count as 0
-        autumn.run("export")
+    autumn.edit("10.5,15.0", "EX,15.0")
+    assert autumn.scores() == {"student1": "15.0", "student2": "EX"}  # student3 is not marked
 
 
 def test_an_old_classs_marks_outlast_collecting_again_and_reach_the_export(autumn):
@@ -383,7 +429,7 @@ def test_an_old_classs_marks_outlast_collecting_again_and_reach_the_export(autum
     autumn.run("grade", "hw1")
     assert autumn.run("export") == 0
     scores = {row[2]: row[4] for row in autumn.exported("blackboard")[1:]}
-    assert scores == {"student1": "15.0", "student2": "10.5", "student3": "", "student4": ""}
+    assert scores == {"student1": "15.0", "student2": "10.5"}
     autumn.collect("hw1", {blackboard("student2", 2, "mylogit.py"): "x = 2"})
     autumn.run("grade", "hw1", "--allow", "student2/hw1")  # the sample was made from the source
     assert "Resubmitted" in autumn.said
@@ -391,27 +437,27 @@ def test_an_old_classs_marks_outlast_collecting_again_and_reach_the_export(autum
 
 def test_export_writes_each_importers_columns(autumn):
     autumn.collect("hw1", {"ada_1815_9_hw1.ipynb": "", "007_hw1.ipynb": "", "NA_hw1.ipynb": ""})
-    autumn.grade(("ada_1815", "hw1", 10.5), ("007", "hw1", 0), ("NA", "hw1", ""), ("'=x", "hw1", 1))
+    autumn.grade(("ada_1815", "hw1", 10.5), ("007", "hw1", 0), ("NA", "hw1", 2), ("=x", "hw1", 1))
     assert autumn.run("export") == 0
     assert autumn.exported("canvas") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "hw1"],
         ["Points Possible", "", "", "", "", "15.0"],
+        ["007", "", "", "007", "", "0.0"],
+        ["'=x", "", "", "'=x", "", "1.0"],
+        ["NA", "", "", "NA", "", "2.0"],
         ["ada_1815", "1815", "", "", "", "10.5"],
-        ["007", "", "", "007", "", "0"],
-        ["NA", "", "", "NA", "", ""],
-        ["'=x", "", "", "'=x", "", "1"],
     ]
     assert [row[3::2] for row in autumn.exported("moodle")] == [
-        *(["Username", "hw1"], ["ada_1815", "10.5"], ["007", "0"], ["NA", ""], ["'=x", "1"])
+        *(["Username", "hw1"], ["007", "0.0"], ["'=x", "1.0"], ["NA", "2.0"], ["ada_1815", "10.5"])
     ]
     lines = (autumn.root / "export/blackboard.csv").read_text("utf-8-sig").splitlines()
     assert lines[0] == '"Last Name","First Name","Username","Student ID","hw1"'
-    assert lines[2:4] == ['"","","007","","0"', '"","","NA","",""']
+    assert lines[1::2] == ['"","","007","","0.0"', '"","","NA","","2.0"']
 
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (501),Quiz (502),Current Score
 ,,,,,Manual Posting,,
-    Points Possible,,,,,100.00,5.00,(read only)
+    Points Possible,,,,,15.00,5.00,(read only)
 "Li, Wei",1,0042,wli1,A,,4.00,80
 "Li, Wei",2,0043,wli2,B,,5.00,100
 "=cmd, Zoë",3,0044,zoe,B,,,
@@ -425,19 +471,19 @@ def test_canvas_is_matched_by_number_and_never_by_name(autumn, roster):
         "hw1", {"liwei_2_7_hw1.ipynb": "", "byronada_9_8_hw1.ipynb": "", "0044/a.ipynb": ""}
     )
     autumn.write("submitted/liwei_1/hw1/hw1.ipynb", "")  # no zip is on record for this one
-    scores = {"liwei_1": "", "liwei_2": 12, "0044": 7, "byronada_9": 3, "4": 1}
+    scores = {"liwei_1": 5, "liwei_2": 12, "0044": 7, "byronada_9": 3, "4": 1}
     autumn.grade(*[(student, "hw1", score) for student, score in scores.items()])
     assert autumn.run("export", "--roster", autumn.write("roster.csv", roster)) == 1
     assert autumn.exported("canvas") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "HW 1 (501)"],
         ["Points Possible", "", "", "", "", "15.0"],
-        ["Li, Wei", "1", "0042", "wli1", "A", ""],
-        ["Li, Wei", "2", "0043", "wli2", "B", "12"],
-        ["'=cmd, Zoë", "3", "0044", "zoe", "B", "7"],
+        ["Li, Wei", "1", "0042", "wli1", "A", "5.0"],
+        ["Li, Wei", "2", "0043", "wli2", "B", "12.0"],
+        ["'=cmd, Zoë", "3", "0044", "zoe", "B", "7.0"],
     ]
     assert "byronada_9: left out" in autumn.said and "Ada Byron (4)" in autumn.said
     autumn.run("export", "--roster", str(autumn.root / "roster.csv"), "--same", "byronada_9", "4")
-    assert autumn.exported("canvas")[-1] == ["Byron, Ada", "4", "0045", "ab", "B", "3"]
+    assert autumn.exported("canvas")[-1] == ["Byron, Ada", "4", "0045", "ab", "B", "3.0"]
 
 
 MOODLE = """"First name","Last name","ID number",Institution,"Email address","Course total (Real)"
@@ -455,13 +501,13 @@ def test_moodle_is_matched_by_whole_name_and_asks_about_namesakes(autumn):
     roster = ["--roster", autumn.write("roster.csv", MOODLE)]
     assert autumn.run("export", *roster) == 1
     assert "Wei Li_1: left out, as it fits one@x.edu or two@x.edu" in autumn.said
-    assert autumn.exported("moodle")[1:] == [["Seán", "O'Neil", "", "", "sean@x.edu", "7"]]
+    assert autumn.exported("moodle")[1:] == [["Seán", "O'Neil", "", "", "sean@x.edu", "7.0"]]
     both = ["--same", "Wei Li_1", "two@x.edu", "--same", "Wei Li_2", "two@x.edu"]
     assert autumn.run("export", *roster, *both) == 1 and len(autumn.exported("moodle")) == 2
     assert autumn.run("export", *roster, "--same", "Wei Li_2", "one@x.edu") == 0
     assert [row[2:] for row in autumn.exported("moodle")[1:3]] == [
-        ["0042", "", "one@x.edu", "6"],
-        ["0043", "", "two@x.edu", "5"],
+        ["0042", "", "one@x.edu", "6.0"],
+        ["0043", "", "two@x.edu", "5.0"],
     ]
 
 
@@ -473,7 +519,7 @@ def test_blackboards_own_download_is_a_roster(autumn):
     autumn.collect("hw1", {blackboard(who, 1, "a.ipynb"): "" for who in ("ada_smith", "bob_smith")})
     autumn.grade(("ada_smith", "hw1", 9), ("bob_smith", "hw1", 8))
     assert autumn.run("export", "--roster", autumn.write("gc.xls", text, "utf-16")) == 1
-    assert autumn.exported("blackboard") == [rows[0], ["Smith", "Ada", "Ada_Smith", "0042", "9"]]
+    assert autumn.exported("blackboard") == [rows[0], ["Smith", "Ada", "Ada_Smith", "0042", "9.0"]]
     assert "bob_smith: left out" in autumn.said and "Bob Smith (bs)" in autumn.said
 
 
@@ -495,8 +541,8 @@ def test_export_needs_the_grades_of_what_was_last_collected(autumn):
     with pytest.raises(SystemExit, match="homework grade"):
         autumn.run("export")
     autumn.grade(("ada", "hw1", 1))
-    os.utime(autumn.root / "grades.csv", (1e9, 1e9))
     autumn.collect("hw1", {"ada_hw1.ipynb": "new"})
+    autumn.edit("1.0", "3")
     with pytest.raises(SystemExit, match="homework grade"):
         autumn.run("export")
     autumn.grade(("ada", "hw1", 2))
@@ -510,4 +556,149 @@ def test_an_edited_export_is_kept(autumn):
     autumn.write("export/moodle.csv", "mine")
     autumn.run("export")
     assert [path.read_text() for path in autumn.root.glob("export/*edited*")] == ["mine"]
-    assert autumn.exported("moodle")[1][-1] == "1"
+    assert autumn.exported("moodle")[1][-1] == "1.0"
+
+
+def everything(autumn):
+    files = [path for path in autumn.root.rglob("*") if path.is_file() and path.suffix != ".zip"]
+    return {path: path.read_bytes() for path in files}
+
+
+HW1 = {"ada_LATE_1_5_hw1.ipynb": notebook("hw1", "hers"), "bob_2_6_hw1.ipynb": notebook("hw1")}
+HW2 = {"ada_1_15_hw2.ipynb": notebook("hw2"), "bob_2_16_hw1.ipynb": notebook("hw2")}
+
+
+@pytest.mark.parametrize(
+    "name, files, really",
+    [
+        ("hw1", HW2, "hw2"),
+        ("hw1", HW2 | {"cy_3_17_a.ipynb": "damaged", "di_4_18_a.ipynb": notebook("hw1")}, "hw2"),
+        ("hw1", {"ada_hw2.ipynb": notebook("hw2")}, "hw2"),
+        ("labs", HW2 | {"ada_1_17_mylogit.py": "", "bob_2_18_mylogit.py": ""}, "hw2"),
+        ("hw1", {"ada_1_17_mylogit.py": "", "bob_2_18_mylogit.py": ""}, "labs"),
+    ],
+)
+def test_another_sets_zip_changes_nothing(autumn, name, files, really):
+    autumn.collect("hw1", HW1)
+    before = everything(autumn)
+    with pytest.raises(SystemExit, match=f"Collect it as {really}"):
+        autumn.collect(name, files)
+    assert everything(autumn) == before
+
+
+def test_another_sets_notebook_displaces_nothing(autumn):
+    autumn.write("source/draft/draft.ipynb", "damaged")
+    autumn.collect("hw1", HW1)
+    before = autumn.files()
+    files = {"ada_1_15_hw1.ipynb": notebook("hw2"), "ada_1_16_data.csv": ""}
+    files |= {"bob_2_17_hw1.ipynb": notebook("hw3"), "bob_2_18_a.ipynb": notebook("hw1", "new")}
+    assert autumn.collect("hw1", files) == 1 and "ada_1_15_hw1.ipynb is really hw2" in autumn.said
+    assert autumn.files() == before | {
+        "bob_2/hw1/hw1.ipynb": notebook("hw1", "new"),
+        "bob_2/hw1/hw1.ipynb.earlier-1": notebook("hw1"),
+    }
+
+
+def test_the_right_zip_mends_a_folder_that_holds_another_sets_notebook(autumn):
+    autumn.write("submitted/ada_1/hw1/hw1.ipynb", notebook("hw2"))
+    autumn.write("submitted/ada_1/hw1/hw1.ipynb.earlier-1", notebook("hw1", "hers"))
+    assert autumn.collect("hw1", HW1) == 0 and "ada_1/hw1/LATE" in autumn.files()
+    assert autumn.files()["ada_1/hw1/hw1.ipynb"] == notebook("hw1", "hers")
+
+
+def test_a_packed_notebook_is_to_be_unzipped_each_time_it_changes(autumn):
+    autumn.collect("hw1", {"ada_1_4_hw1.ipynb": "old"})
+    for serial in (5, 6):
+        files = {f"ada_1_{serial}_hw1.zip": str(serial)}
+        assert autumn.collect("hw1", files) == 1 and "Unzip hw1.zip, and copy" in autumn.said
+        autumn.write("submitted/ada_1/hw1/hw1.ipynb", "unzipped")
+        assert autumn.collect("hw1", files) == 0
+    assert autumn.collect("hw1", {"bob_2_7_hw1.pdf": ""}) == 1 and "Ask them" in autumn.said
+    assert autumn.collect("hw1", {"bob_2_8_hw1.ipynb.json": ""}) == 1 and "Copy the" in autumn.said
+
+
+def test_export_has_the_marks_entered_so_far(autumn):
+    autumn.grade(("ada", "hw1", 1), ("bob", "hw1", ""))
+    autumn.mark(("ada", "hw1", 2), ("bob", "hw1", 3))
+    assert autumn.scores() == {"ada": "2.0", "bob": "3.0"}
+
+
+def test_an_edited_score_stands_until_the_works_own_score_changes(autumn):
+    autumn.grade(("ada", "hw1", 7), ("bob", "hw1", 8), ("cy", "hw1", 9), ("di", "hw1", ""))
+    autumn.edit("7.0,15", "EX,15")
+    autumn.edit("8.0", "6.5")  # in raw_score too
+    autumn.edit(r"\Z", "hw1,,,eve,,,,,,EX,,,\n")
+    theirs = (autumn.root / "grades.csv").read_bytes()
+    autumn.grade(("cy", "hw1", 10))
+    assert [path.read_bytes() for path in autumn.root.glob("grades-edited-*")] == [theirs]
+    shutil.rmtree(autumn.root / "autograded/bob")  # it has no score while it is graded again
+    autumn.grade()
+    autumn.grade(("bob", "hw1", 8))
+    assert autumn.scores() == {"ada": "EX", "bob": "6.5", "cy": "10.0", "eve": "EX"}
+    assert [row[3] for row in autumn.exported("moodle")[1:]] == ["bob", "cy"]  # it refuses EX
+    assert "Enter ada's EX in hw1 by hand" in autumn.said
+    autumn.grade(("bob", "hw1", 11))
+    assert "bob/hw1 now scores 11.0, which replaces the '6.5'" in autumn.said
+    assert autumn.scores() == {"ada": "EX", "bob": "11.0", "cy": "10.0", "eve": "EX"}
+
+
+def test_what_a_spreadsheet_does_to_the_file_is_no_edit(autumn):
+    autumn.grade(("007", "hw1", 7), ("ada", "hw1", 8), ("bob", "hw1", ""))
+    for old, new in [(",", ";"), ("007", "7"), ("7.0;15", "6,5;15"), (r"\.0", "")]:
+        autumn.edit(old, new)
+    still_open = (autumn.root / "grades.csv").read_bytes()
+    autumn.grade(("ada", "hw1", 9), ("bob", "hw1", 5))
+    assert "replaces" not in autumn.said
+    (autumn.root / "grades.csv").write_bytes(still_open)
+    assert autumn.scores() == {"007": "6.5", "ada": "9.0", "bob": "5.0"}
+    autumn.edit(",score,", ",total,")
+    with pytest.raises(SystemExit, match="lost the column"):
+        autumn.grade()
+
+
+ROSTERS = {
+    "canvas": "Student,ID,SIS Login ID,hw1 (1),HW 2 (2)\n Points Possible,,,{},15\n",
+    "moodle": "First name,Last name,Username,Assignment: hw1 (Real),HW 2 (Real)\n",
+    "blackboard": "Last Name,First Name,Username,hw1 [Total Pts: {} Score] |1,HW 2 |2\n",
+}
+
+
+def roster_of(autumn, platform, points="15.00", ada="3"):
+    rows = f"A,1,ada,{ada},4.50\nB,2,bob,5,6\nC,3,cy,7,8"
+    return "--roster", autumn.write("roster.csv", ROSTERS[platform].format(points) + rows)
+
+
+@pytest.mark.parametrize("platform", ROSTERS)
+def test_a_missing_score_clears_no_grade(autumn, platform):
+    autumn.grade(("ada", "hw1", 0), ("bob", "hw2", 2), ("cy", "hw1", ""), ("cy", "hw3", ""))
+    assert autumn.run("export", *roster_of(autumn, platform)) == 0
+    rows = autumn.exported(platform)[2 if platform == "canvas" else 1 :]
+    assert [row[-2:] for row in rows] == [["0.0", "4.50"], ["5", "2.0"]]
+    for other in ("canvas", "moodle"):
+        assert (f"{other}.csv has empty scores in hw1, hw2," in autumn.said) == (other != platform)
+
+
+def test_an_excusal_on_canvas_stands(autumn):
+    autumn.grade(("ada", "hw1", 1), ("ada", "hw2", 2))
+    autumn.run("export", *roster_of(autumn, "canvas", ada="EX"))
+    assert autumn.exported("canvas")[2][-2:] == ["EX", "2.0"] and "stays excused" in autumn.said
+
+
+@pytest.mark.parametrize("platform, points", [("canvas", "10.00"), ("blackboard", "100")])
+def test_a_column_out_of_other_points_is_refused(autumn, platform, points):
+    autumn.grade(("ada", "hw1", 2))
+    with pytest.raises(SystemExit, match=f"out of {points}. Change its points to 15"):
+        autumn.run("export", *roster_of(autumn, platform, points))
+    assert not (autumn.root / "export").exists()
+    assert autumn.run("export", *roster_of(autumn, platform, "15")) == 0
+
+
+def test_a_file_matched_to_a_roster_is_replaced_only_by_another(autumn):
+    autumn.grade(("ada", "hw1", 1))
+    autumn.run("export", *roster_of(autumn, "moodle"))
+    before = [autumn.exported(platform) for platform in ("moodle", "canvas")]
+    autumn.grade(("ada", "hw1", 2))
+    assert autumn.run("export", *roster_of(autumn, "blackboard")) == 0
+    assert [autumn.exported(platform) for platform in ("moodle", "canvas")] == before
+    assert autumn.run("export") == 1 and "moodle.csv is left as it was" in autumn.said
+    assert autumn.exported("moodle") == before[0] and autumn.exported("canvas")[2][-1] == "2.0"

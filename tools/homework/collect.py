@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from zipfile import ZipFile
 
+from .belonging import Belonging
 from .course import LABS, Course, digest, files_in, store
 from .students import find_folders
 from .submissions import BOOKKEEPING
-from .uploads import Upload, read_zip, safe, student_of
+from .uploads import MOST_BYTES, Upload, read_zip, safe, student_of
 
-MOST_BYTES = 50_000_000  # in one submitted file
+ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
 LIBRARY, LATE, TIMESTAMP = "mylogit.py", "LATE", "timestamp.txt"
 
 
@@ -25,8 +26,9 @@ def collect(
     wanted = [LIBRARY] if name == LABS else [path.name for path in course.notebooks(name)]
     titles = "|".join(re.escape(Path(file).stem) for file in [name, *wanted, LIBRARY])
     with ZipFile(archive) as bundle:
-        handed_in = _by_student(bundle, titles, pattern)
-        problems = [
+        handed_in, belonging = _by_student(bundle, titles, pattern), Belonging(course, name)
+        problems = belonging.leave_out_others(bundle, handed_in)
+        problems += [
             f"{upload.entry.filename}: no student's name found. Describe the names with --pattern."
             for upload in handed_in.pop("", [])
         ]
@@ -34,6 +36,8 @@ def collect(
         folders, questions = find_folders(course, name, handed_in)
         for student, folder in folders.items():
             shelf = Shelf(course, folder, name)
+            if any(belonging.set_of(shelf.folder / file) not in (None, name) for file in wanted):
+                shelf.forget_ages(wanted)
             with shelf.keeping_marks(wanted):
                 found = _unpack(bundle, handed_in[student], wanted, shelf)
             problems += [f"{folder}: {problem}" for problem in found]
@@ -86,6 +90,14 @@ class Shelf:
         self.ages = everyones.setdefault(self.key, {})
         self.folder.mkdir(parents=True, exist_ok=True)
 
+    def holds(self, file: str, content: bytes) -> bool:
+        path = self.folder / file
+        return path.is_file() and path.read_bytes() == content
+
+    def forget_ages(self, wanted: list[str]) -> None:
+        """Let any upload replace what is here, however old it is."""
+        self.ages |= dict.fromkeys([*self.ages, *wanted], (0, "", -1))
+
     @contextmanager
     def keeping_marks(self, wanted: list[str]) -> Iterator[None]:
         """Graded work that only gains LATE, a time or a file's proper name is no resubmission."""
@@ -102,7 +114,8 @@ class Shelf:
 
     def put(self, file: str, content: bytes | None, upload: Upload) -> None:
         """Store a file, or with no content withdraw it, unless a later upload has had its say."""
-        path, mark = self.folder / file, None if content is None else zlib.crc32(content)
+        path = self.folder / file
+        mark = f"withdrawn by {upload.entry.CRC}" if content is None else zlib.crc32(content)
         present = path.read_bytes() if path.exists() else None
         serial, time, last_mark = self.ages.get(file, (0, "", -1))
         if serial and upload.serial:
@@ -121,7 +134,7 @@ class Shelf:
                 path.unlink()
             else:
                 store(path, content)
-            self.course.remember("outdated", "grades.csv", grades_age(self.course))
+            self.course.remember("outdated", "grades.csv", "yes")
         self.ages[file] = (upload.serial, upload.time, mark)
         self.course.save()
 
@@ -130,12 +143,6 @@ class Shelf:
         if content is not None and path.name not in (LATE, TIMESTAMP):
             store(spare := _spare_name(path, content), content)
             print(f"An earlier attempt is kept as {spare}.")
-
-
-def grades_age(course: Course) -> str:
-    """Changes whenever grades.csv is written."""
-    path = course.root / "grades.csv"
-    return str(path.stat().st_mtime_ns) if path.exists() else ""
 
 
 def _spare_name(path: Path, content: bytes | None) -> Path:
@@ -157,7 +164,12 @@ def _unpack(bundle: ZipFile, uploads: list[Upload], wanted: list[str], shelf: Sh
                 problems.append(f"{upload.file} is over {MOST_BYTES // 10**6} MB. Left out.")
                 continue
             try:
-                shelf.put(file, bundle.read(upload.entry), upload)
+                content = bundle.read(upload.entry)
+                if upload.kind in ARCHIVES and not shelf.holds(file, content):
+                    for packed in set(wanted) - set(names.values()):
+                        if Path(packed).stem in file.lower():  # hw1.zip supersedes hw1.ipynb
+                            shelf.put(packed, None, upload)
+                shelf.put(file, content, upload)
             except OSError as error:  # one student's file must not stop the rest
                 problems.append(f"{upload.file} is left out: {error}")
     latest = uploads[-1]
@@ -165,12 +177,20 @@ def _unpack(bundle: ZipFile, uploads: list[Upload], wanted: list[str], shelf: Sh
         shelf.put(LATE, b"" if latest.late else None, latest)
     if latest.handed_in:
         shelf.put(TIMESTAMP, latest.handed_in.encode(), latest)
-    found = ", ".join(sorted(path.name for path in shelf.folder.iterdir())) or "no file"
-    return problems + [
-        f"which is {file}? They handed in {found}. Copy the right one to {shelf.folder / file}."
-        for file in dict.fromkeys([*wanted, *in_doubt])
-        if not (shelf.folder / file).exists()
-    ]
+    missing = [shelf.folder / file for file in dict.fromkeys([*wanted, *in_doubt])]
+    return problems + [_advice(path) for path in missing if not path.exists()]
+
+
+def _advice(missing: Path) -> str:
+    held = [str(place) for place in files_in(missing.parent)]
+    if archives := [name for name in held if name.lower().endswith(ARCHIVES)]:
+        advice = f"Unzip {' or '.join(archives)}, and copy the right file"
+    elif any(missing.suffix in name.lower() for name in held):
+        advice = "Copy the right one"
+    else:
+        advice = "Ask them for it, and copy it"
+    found = ", ".join(held) or "no file"
+    return f"which is {missing.name}? They handed in {found}. {advice} to {missing}."
 
 
 def _names(attempt: list[Upload], wanted: list[str]) -> tuple[dict[Upload, str], list[str]]:
@@ -179,7 +199,7 @@ def _names(attempt: list[Upload], wanted: list[str]) -> tuple[dict[Upload, str],
     in_doubt = []
     for file in map(PurePosixPath, dict.fromkeys([*wanted, LIBRARY])):
         stem = re.escape(file.stem)
-        kind = [u for u in attempt if u.file.suffix.lower() == file.suffix and u not in chosen]
+        kind = [u for u in attempt if u.kind == file.suffix and u not in chosen]
         like = [u for u in kind if re.search(rf"{stem}(?!\d)", u.file.name, re.IGNORECASE)]
         like = [u for u in like if u.file.name == file.name or u.file.name not in wanted]
         like = like or (kind if wanted == [file.name] else [])

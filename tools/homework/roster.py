@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -18,6 +19,8 @@ COLUMNS = {
     "blackboard": ["Last Name", "First Name", "Username", "Student ID"],
 }
 LOGINS = ["SIS User ID", "SIS Login ID", "ID number", "Username", "Email address", "Student ID"]
+# A column of scores: "hw1 (12)", "Assignment: hw1 (Real)" or "hw1 [Total Pts: 15 Score] |12".
+TITLE = re.compile(r"(.+?) *\(\d+\)|(?:[^:]+: )?(.+) \(Real\)|(.+?) *(?:\[.*\])? *\|\d+")
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -34,8 +37,13 @@ def read_rows(path: Path) -> list[Row]:
     return table.rename(columns={"Surname": "Last name"}).map(str.strip).to_dict("records")
 
 
-def read_roster(path: Path) -> tuple[str, str, list[Row]]:
-    """Its platform, the column by which that platform's importer finds a student, and its rows."""
+def number(cell: str) -> float | str:
+    """7, 7.0 and 7,00 are one number. Other text stays as it is."""
+    return float(cell.replace(",", ".")) if re.fullmatch(r"-?\d*[.,]?\d+", cell) else cell
+
+
+def read_roster(path: Path, points: Row) -> tuple[str, str, list[Row], Row]:
+    """Its platform, the column that identifies a student, its rows, and each set's heading."""
     rows = read_rows(path)
     for row in rows:
         if "LastName" in row:  # a setting of Canvas's
@@ -48,12 +56,32 @@ def read_roster(path: Path) -> tuple[str, str, list[Row]]:
         ("blackboard", "Last Name", "Username"),
     ]:
         if people := {row[key]: row for row in rows if sign in row and row.get(key)}:
-            return platform, key, list(people.values())
+            return platform, key, list(people.values()), _headings(rows, points)
     raise SystemExit(
         f"{path} is not a gradebook's download, or has no students. It needs the headings Student "
         "and ID (Canvas); First name, Last name and Email address (Moodle); or Last Name and "
         "Username (Blackboard). If yours are in another language, change them to these."
     )
+
+
+def _headings(rows: list[Row], points: Row) -> Row:
+    """The column of each set that has one. It must be out of the set's points."""
+    titles = {h: plain(m[m.lastindex or 0]) for h in rows[0] if (m := TITLE.fullmatch(h))}
+    possible = next((row for row in rows if "Points Possible" in row.values()), {})
+    headings = {}
+    for name, most in points.items():
+        if len(found := [h for h in titles if titles[h] == plain(name)]) != 1:
+            continue
+        headings[name] = heading = found[0]
+        stated = re.search(r"\[[^\d\[]*(\d[\d.,]*)[^\[]*\] *\|", heading)
+        theirs = stated[1] if stated else possible.get(heading, most)
+        if most and number(theirs) != number(most):
+            raise SystemExit(
+                f'Nothing was exported: {name} is out of {most} points, but "{heading}" is out of '
+                f"{theirs or 0}. Change its points to {most} on the platform, download the "
+                "gradebook again, and give that as the roster."
+            )
+    return headings
 
 
 def name_parts(row: Row) -> list[str]:
@@ -103,8 +131,8 @@ def _rows_for(course: Course, student: str, platform: str, roster: list[Row]) ->
     for row in roster:
         names = {plain("".join(name_parts(row)[::order])) for order in (1, -1)} - {""}
         for id_, origin in ids.items():
-            name, number = name_and_number(id_)
-            if number == row.get("ID") != "" and (origin == "canvas" or plain(name) in names):
+            name, digits = name_and_number(id_)
+            if digits == row.get("ID") != "" and (origin == "canvas" or plain(name) in names):
                 by_id.append(row)
             elif origin not in ("canvas", "blackboard"):
                 by_name += [row] * (plain(name if platform == "moodle" else id_) in names)

@@ -17,6 +17,7 @@ FORMS = {
     "canvas": r"(?P<who>[^/]+?)_(?P<late>LATE_|late_)?(?P<user>\d+)_"
     r"(?:(?P<serial>\d+)_|(?=(?:text|link)\.html$))(?P<file>[^/]+)",
 }
+MOST_BYTES = 50_000_000  # in one submitted file
 CLUTTER = (".", "__MACOSX", "__pycache__")
 NOT_NAMES = r"final|draft|copy|late|v\d+|\(\d+\)|submissions?|submitted|exports?|downloads?"
 
@@ -30,6 +31,10 @@ class Upload:
     handed_in: str  # the time of the attempt, which only Blackboard gives
     serial: int  # only Canvas gives one
     late: bool
+
+    @property
+    def kind(self) -> str:
+        return self.file.suffix.lower()
 
     @property
     def time(self) -> str:
