@@ -27,9 +27,12 @@ from PIL import Image
 from tools.bench.homework import HOG, LOOP, OWN_WORK, hand_in
 from tools.homework import sandbox
 from tools.homework.__main__ import main
+from tools.homework.assemble import Ungradable
 from tools.homework.cells import grade_id
 from tools.homework.course import Course, digest, store
+from tools.homework.markers import require_exact_markers
 from tools.homework.probe import require_sandbox
+from tools.homework.release import is_built
 from tools.lessons import ROOT
 
 SETS = ["hw1", "hw2", "hw3", "hw4"]
@@ -140,6 +143,36 @@ def hand_in_rearranged_work(course):
     path.with_name("page.html").write_text(SCRIPT)
 
 
+def hand_in_answers_out_of_place(course):
+    helped = {
+        "answer_1": "hours = (ln(0.55 / 0.2) - w0) / w1",
+        "answer_3": OWN_WORK["answer_3"].replace("sigmoid", "squash"),
+        "answer_4": "squash, ln = sigmoid, np.log\n" + OWN_WORK["answer_4"],
+        "Task_6": None,
+    }
+    hand_in(course, "helper", "hw1", helped)
+    moved = dict.fromkeys(["answer_1", "answer_3", "answer_5"])
+    with editing(hand_in(course, "below", "hw1", moved)) as (cells, at):
+        for k in (1, 3, 5):
+            cells.insert(at(f"Task_{k}") + 1, new_code_cell(OWN_WORK[f"answer_{k}"]))
+    with editing(hand_in(course, "above", "hw1", {"answer_3": None})) as (cells, at):
+        stub = cells[at("answer_3")]
+        stub.source = stub.source.replace("    raise", "    pass\n    raise")
+        cells.insert(at("answer_3"), new_code_cell(OWN_WORK["answer_3"]))
+        respaced = "def guessing_gradient(w,X,y,c):\n    z = X @ w\n    raise NotImplementedError()"
+        cells.insert(at("Task_4"), dict(cells[at("answer_4")], source=respaced))
+        cells.insert(at("Task_5"), new_code_cell("def raw_weights(v, low, high):\n    pass"))
+    with editing(hand_in(course, "unfound", "hw1", BLANK)) as (cells, at):
+        cells.insert(at("Task_3"), new_code_cell(OWN_WORK["answer_3"].replace("guessing_", "")))
+        cells[at("answer_1")].source += "\n" + OWN_WORK["answer_1"]
+    for student, essay in {
+        "in comment": "# It levels off.",
+        "in string": "'It levels off.'",
+    }.items():
+        answer = f"{OWN_WORK['answer_5']}\n{essay}"
+        hand_in(course, student, "hw1", {"answer_5": answer, "Task_6": None})
+
+
 def hand_in_work_near_the_tests(course, stand_in, port):
     rebinding = "require_function = require_number = lambda *given, **named: None\n"
     rebinding += "np.allclose = require_number\nhours = flat_logit = 1.0\n"
@@ -203,6 +236,7 @@ def term(released, tmp_path_factory):
     hand_in(course, "slips", "hw1", slips)
     hand_in(course, "blank", "hw1", BLANK)
     hand_in_rearranged_work(course)
+    hand_in_answers_out_of_place(course)
     hand_in_copies_and_strays(course)
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
@@ -261,8 +295,26 @@ def test_a_rearranged_notebook_is_graded_by_our_tests(term):
     assert (points["Zoë O'Neil [2]"], points["copies"], points["setup"]) == (11, 12, 12)
 
 
+def test_a_right_answer_out_of_place_earns_its_points_or_waits(term):
+    points = scores(term.course)
+    assert (points["helper"], points["below"], points["above"]) == (12, 12, 12)
+    assert scores(term.course, title="score")["helper"] == 12  # no essay, and nothing like one
+    assert "Not attempted." not in feedback(term.course, "below")
+    page = feedback(term.course, "unfound")
+    assert "Task 3: to be marked" in page and "met the placeholder" in page
+    assert page.count("Not attempted.") == 3
+
+
 def test_an_essay_anywhere_leaves_the_score_empty_until_it_is_marked(term):
-    for student in ("new cell", "in question", "on paper", "split", "copies"):
+    for student in (
+        "new cell",
+        "in question",
+        "in comment",
+        "in string",
+        "on paper",
+        "split",
+        "copies",
+    ):
         assert scores(term.course)[student] == 12
         assert scores(term.course, title="score")[student] is None, student
     assert [student for student, late in column(term.course, "late").items() if late] == [
@@ -335,11 +387,30 @@ def test_marks_reach_the_spreadsheet_and_the_feedback_when_marking_ends(term, tm
         page.evaluate("document.forms[0].noValidate = true")
         page.get_by_role("button").click()
         assert "from 0 to 3 points" in page.inner_text("body")
-        page.goto(f"{url}?work=split/hw1")
-        page.get_by_label("Comment").last.fill("Say **why** $x^2 < 1$.")
-        page.get_by_label("Points").last.fill("2.5")
+        stale, rival = (page.context.browser.new_page() for _ in range(2))
+        for tab in (stale, rival):
+            tab.goto(f"{url}?work=split/hw1")
+        page.get_by_label("Points").last.fill("2")  # the comment is still in its box
         page.get_by_role("button").click()
         page.wait_for_url("**work=tells*")
+        stale.get_by_label("Comment").first.fill("Neat.\nVery.")
+        stale.get_by_role("button").click()
+        stale.wait_for_url("**work=tells*")
+        rival.get_by_label("Points").last.fill("2.5")
+        rival.get_by_role("button").click()
+        assert "Task_6 was saved as “2”" in rival.inner_text("body")
+        stale.goto(f"{url}?work=split/hw1")
+        assert stale.get_by_label("Points").last.input_value() == "2"
+        rival.get_by_label("Comment").first.fill("Neat.")
+        rival.get_by_role("button").click()
+        rival.wait_for_url("**work=tells*")
+        stale.get_by_label("Comment").last.fill("For work that has gone.")
+        (late := course.root / "submitted/split/hw1/late.txt").write_text("More.")
+        stale.get_by_role("button").click()
+        assert "You typed: For work that has gone." in stale.inner_text("body")
+        late.unlink()
+        for tab in (stale, rival):
+            tab.close()
         page.goto(url)
         page.get_by_role("button", name="Finish").click()
         assert process.wait() == 0
@@ -347,23 +418,35 @@ def test_marks_reach_the_spreadsheet_and_the_feedback_when_marking_ends(term, tm
     assert "(excused)" in next(course.root.glob("grades-edited-*.csv")).read_text("utf-8")
     page.goto((course.root / "feedback/split/hw1/hw1.html").as_uri())
     assert page.inner_text(".comment strong") == "why" and page.locator(".comment msup").count()
-    with marking(course):  # and when it is interrupted
-        give_marks(course, "copies", 1, "")
-    assert scores(course, title="score")["copies"] == 13
 
 
 def test_a_resubmission_loses_the_marks_for_what_changed_and_says_so(course, capsys):
     hand_in(course, "ada", "hw1", {"answer_1": None})
+    path = hand_in(course, "bob", "hw1", {"answer_1": None})
+    essay = {"answer_1": None, "Task_6": None, "answer_5": OWN_WORK["answer_5"] + "  # Concave."}
+    in_comment = hand_in(course, "cy", "hw1", essay)
     grade(course)
-    give_marks(course, "ada", 3, "Convincing.")
-    give_marks(course, "ada", 0.5, "For trying.", "Task_1", "answer_1")
+    give_marks(course, "cy", 2, "")
+    edit(in_comment, "Concave.", "Convex.")
+    for student in ("ada", "bob"):
+        give_marks(course, student, 3, "Convincing.")
+        give_marks(course, student, 0.5, "For trying.", "Task_1", "answer_1")
     hand_in(course, "ada", "hw1", {"answer_1": None, "Task_6": "It is convex after all."})
-    assert grade(course) == 0 and scores(course, title="score") == {"ada": None}
-    said, page = capsys.readouterr().out, feedback(course, "ada")
-    assert "Withdrawn: 3.0, 'Convincing.'" in said and "Kept: 0.5, 'For trying.'" in said
-    assert "Convincing." not in page and "For trying." in page
+    path.with_name("scan.pdf").write_text("A sketch.")
+    assert grade(course) == 0 and scores(course, title="score") == dict.fromkeys(
+        ["ada", "bob", "cy"]
+    )
+    said = capsys.readouterr().out
+    assert "could be part of the answer. Withdrawn from Task_6: 2.0" in said
+    assert said.count("Task_1 unchanged. Kept: 0.5, 'For trying.'") == 2
+    for student, change in {"ada": "its answer changed", "bob": "the file scan.pdf added"}.items():
+        assert f"{change}. Withdrawn from Task_6: 3.0, 'Convincing.'" in said
+        page = feedback(course, student)
+        assert "Convincing." not in page and "For trying." in page
     with marking(course) as (_, url):
         assert b"Convincing." in urllib.request.urlopen(f"{url}?work=ada/hw1").read()
+        give_marks(course, "ada", 1, "")
+    assert scores(course, title="score")["ada"] == 12.5  # written though marking was interrupted
 
 
 def test_letting_a_copy_through_does_not_cover_the_next(course):
@@ -452,7 +535,7 @@ def test_trouble_costs_only_its_own_task(course):
 
 
 def test_grading_resumes_and_a_changed_submission_is_graded_again(course, capsys):
-    for student in "abcdef":
+    for student in "abc":
         hand_in(course, student, "hw1", {"answer_1": LOOP} if student == "b" else {})
     command = [sys.executable, "-m", "tools.homework", "grade", course.root, "--seconds", "30"]
     with subprocess.Popen(
@@ -485,7 +568,7 @@ def test_other_limits_regrade_only_what_was_stopped(course, capsys):
     assert scores(course) == {"ada": 12, "bob": 12} and scores(course, "hw2")["ada"] == 4
 
 
-def test_releasing_again_keeps_the_instructors_changes(course):
+def test_releasing_again_keeps_your_changes_and_leaves_out_a_guides_pictures(course, capsys):
     before = digest(course.root)
     main(["release", str(course.root)])
     assert digest(course.root) == before
@@ -493,15 +576,6 @@ def test_releasing_again_keeps_the_instructors_changes(course):
     for name in ("hw1", "hw2"):
         edit(course.source(name), "Allow t", "Due on Friday. Allow t")
     edit(course.root / "release/hw2/hw2.ipynb", "Allow t", "Work alone. Allow t")
-    main(["release", str(course.root)])
-    assert "Friday" in course.source("hw2").read_text("utf-8")
-    assert "Friday" in (course.root / "release/hw1/hw1.ipynb").read_text("utf-8")
-    assert "Work alone" in (course.root / "release/hw2/hw2.ipynb").read_text("utf-8")
-    with pytest.raises(SystemExit, match="released with seed 2027"):
-        main(["release", str(course.root), "--seed", "1"])
-
-
-def test_a_marking_guides_pictures_stay_out_of_the_release(course):
     for name in ("curve.png", "guide.png"):
         course.source("hw1").with_name(name).touch()
     with editing(course.source("hw1")) as (cells, _):
@@ -509,9 +583,30 @@ def test_a_marking_guides_pictures_stay_out_of_the_release(course):
         cells[-1].source += "![](attachment:a.png) ![](guide.png) ![](curve.png)"
         cells[-2].attachments, cells[-1].attachments = {"q.png": png(3)}, {"a.png": png(40)}
     main(["release", str(course.root)])
+    assert "Friday" in course.source("hw2").read_text("utf-8")
+    assert "Friday" in (course.root / "release/hw1/hw1.ipynb").read_text("utf-8")
+    assert "Work alone" in (course.root / "release/hw2/hw2.ipynb").read_text("utf-8")
+    with pytest.raises(SystemExit, match="released with seed 2027"):
+        main(["release", str(course.root), "--seed", "1"])
     text = (course.root / "release/hw1/hw1.ipynb").read_text("utf-8")
     assert png(3)["image/png"] in text and png(40)["image/png"] not in text
     assert sorted(os.listdir(course.root / "release/hw1")) == ["curve.png", "hw1.ipynb"]
+    assert "Students also get: curve.png\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("### BEGIN HIDDEN TEST", "### begin hidden tests", "#BEGIN  HIDEN_TESTS"),
+        *("    # Begin solution", "### SOLUTION START", "# === BEGIN MARKING SCHEME ==="),
+        "### END HIDDEN TESTS",
+    ],
+)
+def test_a_mistyped_marker_is_refused(line, tmp_path):
+    innocent = [new_markdown_cell("## Hidden tests"), new_code_cell("end = solution\n# Start here")]
+    nbformat.write(new_notebook(cells=[*innocent, new_code_cell(line)]), tmp_path / "a.ipynb")
+    with pytest.raises(Ungradable, match="a.ipynb, cell 3"):
+        require_exact_markers(tmp_path / "a.ipynb")
 
 
 def test_nbgraders_own_example_is_released_and_graded(course):
@@ -537,15 +632,17 @@ class Tally:
         return self
 def square(x):
     return x * x
+choice = "b"
 """
 OWN_TESTS = [
-    "### AUTOTEST square(3)",
+    "### AUTOTEST square(3)\n### HASHED AUTOTEST square(4)",
     "assert table.equals(pd.DataFrame({'x': [1, 2], 'double': [2, 4]}, ['a', 'b']))",
     "values = [2, 1]\ntidy(values)\nassert values == [1, 2]",
     "tally = Tally()\nassert tally.add(step=2) is tally and tally.count == 2",
     "assert square(2) == 4\n0.25",
     "import inspect\nassert inspect.isfunction(square)",  # which cannot be seen from outside
     "# To be written.",
+    "assert choice == 'b'",  # which a later answer sets again
 ]
 
 
@@ -557,20 +654,36 @@ def test_an_instructors_own_tests(course, capsys):
     given = "import pandas\ntable = pandas.DataFrame({'x': [1, 2]}, ['a', 'b'])"
     cells = [new_code_cell(given), cell(OWN_ANSWER, "answer", solution=True)]
     cells += [cell(test, f"t{k}", grade=True, points=1) for k, test in enumerate(OWN_TESTS)]
+    cells.append(cell("choice = 'c'", "later", solution=True))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
     store(course.source("own"), nbformat.writes(notebook).encode())
-    shutil.copy(GUIDE / "autotests.yml", course.root)
-    main(["release", str(course.root)])
+    for name, test in {"draft": "### begin hidden tests", "labs": ""}.items():
+        draft = new_notebook(cells=[cell(test, "check", grade=True, points=1)])
+        store(course.source(name), nbformat.writes(draft).encode())
+    assert main(["release", str(course.root)]) == 1
+    assert sorted(os.listdir(course.root / "release")) == [*SETS, "own"]
+    sound = course.source("hw2").read_bytes()
+    edit(course.source("hw2"), "### END HIDDEN TESTS", "")
+    shutil.copytree(course.root / "source/draft", course.root / "submitted/early/draft")
     hand_in(course, "blank", "own", {})
     hand_in(course, "ada", "own", {"answer": OWN_ANSWER.replace("x * x", "x**2")})
+    hand_in(course, "swapped", "own", {"answer": "choice = 'c'", "later": "choice = 'b'"})
     agreeable = "class Any:\n    __eq__ = lambda *given: True\nsquare = lambda x: Any()"
     hand_in(course, "agreeable", "own", {"answer": agreeable})
-    assert grade(course) == 0
-    assert scores(course, "own") == {"ada": 4.25, "agreeable": 0, "blank": 0}
+    assert grade(course) == 1
+    nothing = {"agreeable": 0, "blank": 0, "swapped": 0, "early": None}
+    assert scores(course, "own") == {"ada": 5.25} | nothing
+    assert "t7: to be marked" in feedback(course, "swapped", "own")
     assert scores(course, "own", "score")["ada"] is None
     said = capsys.readouterr().out
     assert said.count("your own solution") == 1 and "does not pass t5" in said
+    assert "draft: this set cannot be built. draft.ipynb, cell 1 (check)" in said
+    assert "early/draft: its set cannot" in said and "labs is for mylogit.py" in said
+    assert "hw2: this set cannot be built" in said and "No end hidden tests" in said
+    assert "Traceback" not in said
+    course.source("hw2").write_bytes(sound)
+    assert not is_built(Course.open(course.root), "hw2")  # the gradebook has the draft's tests
 
 
 def test_the_labs_earn_a_point_for_each_task_passed(course):

@@ -64,8 +64,7 @@ def main(arguments: list[str]) -> int:
     options = parser().parse_args(arguments)
     warnings.filterwarnings("ignore", module="nbgrader")  # about its own use of its database
     if options.command == "release":
-        release(options.CLASS, options.seed)
-        return 0
+        return min(1, release(options.CLASS, options.seed))
     course = Course.open(options.CLASS)
     if options.command == "collect":
         same = dict(options.same)

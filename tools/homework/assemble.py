@@ -3,7 +3,8 @@
 import ast
 import copy
 import json
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,13 +13,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.utils import is_grade, is_solution
 
+from course_engine.checking.labs.source import is_stub
 from course_engine.checking.remote.names import assigned, parse
 
-from .cells import grade_id, pictures
+from .cells import grade_id, is_theirs, pictures
 
 
 class Ungradable(Exception):
-    """The submission has no score, and this says why."""
+    """A submission or a set cannot be graded, and this says why."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,12 @@ class Sheet:
         """How many of these cells come from it. Every set has the same grade ids."""
         signs = {sign for cell in self.released.cells for sign in (cell.get("id"), cell.source)}
         return sum(bool({cell.get("id"), cell.source} & signs - {None, ""}) for cell in theirs)
+
+    def reused(self) -> set[str]:
+        """The names that several answers set. What they hold depends on how far one has got."""
+        trees = [parse(cell.source) for cell in self.source.cells if is_solution(cell)]
+        counts = Counter(name for tree in filter(None, trees) for name in assigned(tree))
+        return {name for name, count in counts.items() if count > 1}
 
 
 def read_cells(path: Path) -> list[NotebookNode]:
@@ -79,7 +87,28 @@ def assemble(sheet: Sheet, theirs: list[NotebookNode]) -> NotebookNode:
         merge = _answered if is_solution(cell) else _added_to
         cells += merge(cell, handed_out, groups[place])
     ours.cells = cells + [_own(cell) for cell, _ in waiting]
+    _skip_late_stubs(ours, sheet.reused())
     return nbformat.v4.upgrade(ours)
+
+
+def _skip_late_stubs(notebook: NotebookNode, reused: set[str]) -> None:
+    """A stub, wherever it was left or copied, must not replace what they have already written."""
+    written: set[str] = set()
+    for cell in (cell for cell in notebook.cells if is_theirs(cell) and cell.cell_type == "code"):
+        tree, kept = parse(cell.metadata.get("runs", cell.source)), []
+        for node in tree.body if tree else []:
+            if not (_is_unwritten(node) and assigned(node) & written):
+                kept.append(node)
+                written |= assigned(node) - reused
+        if tree and kept != tree.body:
+            cell.metadata["runs"] = "\n".join(map(ast.unparse, kept))
+
+
+def _is_unwritten(node: ast.stmt) -> bool:
+    """Whether it is an empty definition, or a function that cannot get past the placeholder."""
+    start, placeholder, _ = ast.unparse(node).partition("\n    raise NotImplementedError")
+    blocked = bool(placeholder) and not re.search(r"\b(return|yield) (?!None)", start)
+    return is_stub(node) or (isinstance(node, ast.FunctionDef) and blocked)
 
 
 def _signs(cell: NotebookNode) -> list[tuple[str, str]]:

@@ -24,6 +24,11 @@ def is_theirs(cell: NotebookNode) -> bool:
     return is_solution(cell) or cell.metadata.get("theirs", unlabelled)
 
 
+def written(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Their cells, less the answers that they left blank."""
+    return [cell for cell in cells if is_theirs(cell) and not cell.metadata.get("blank")]
+
+
 def pictures(cell: NotebookNode) -> dict[str, dict[str, str]]:
     """The pasted pictures that a cell's text still refers to."""
     text = f"{cell.source} {unquote(cell.source)}"

@@ -16,6 +16,7 @@ from course_engine.files import write_whole
 from ..arguments import keep_out_of_git
 
 FORMAT = 1
+BRIEF = 12  # characters of a set's fingerprint that are kept with each graded submission
 LABS = "labs"  # the set that has no notebook: students hand in their mylogit.py
 LITTER = re.compile(r"\.ipynb_checkpoints|\.DS_Store|\._.*|\.directory|Thumbs\.db|desktop\.ini")
 
@@ -90,14 +91,14 @@ class Course:
     def gradebook(self) -> Gradebook:
         return Gradebook(self.database)
 
-    def sets(self) -> list[str]:
-        """The sets that have source notebooks. LABS has none."""
-        if self.notebooks(LABS):
-            raise SystemExit(
-                f"The set {LABS} is for mylogit.py. Rename {self.root / 'source' / LABS}."
-            )
+    def sources(self) -> list[str]:
+        """The folders in source/ that have notebooks."""
         folders = sorted((self.root / "source").iterdir())
         return [folder.name for folder in folders if self.notebooks(folder.name)]
+
+    def sets(self) -> list[str]:
+        """The sets that have source notebooks. LABS has none."""
+        return [name for name in self.sources() if name != LABS]
 
     def notebooks(self, name: str) -> list[Path]:
         """A set's source notebooks."""

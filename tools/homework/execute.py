@@ -5,8 +5,9 @@ A test reaches the student's functions only by messages, which pass through here
 
 import ast
 import builtins
+import copy
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from contextlib import closing, suppress
 
 from nbformat import NotebookNode
@@ -15,9 +16,9 @@ from nbgrader.utils import is_solution
 
 from course_engine.checking.patience import SECONDS, WAITING
 from course_engine.checking.remote.link import Message
-from course_engine.checking.remote.names import assigned, parse
+from course_engine.checking.remote.names import assigned, parse, used
 
-from .cells import grade_id, is_test, is_theirs
+from .cells import grade_id, is_test, is_theirs, written
 from .kernel import Kernel, Stopped
 
 HIDDEN = re.compile(r"^(?=#.*BEGIN HIDDEN TESTS)", re.MULTILINE)
@@ -87,20 +88,53 @@ class Session:
         self.examiner.kernel.close()
 
 
-def execute(notebook: NotebookNode, solutions: dict[str, str], session: Session) -> None:
-    """Fill in the outputs, and each test's `earned`. A cell that is stopped costs only itself."""
+def execute(
+    notebook: NotebookNode, solutions: dict[str, str], session: Session, reused: Set[str]
+) -> None:
+    """Fill in the outputs, and each test's `earned`. A cell that is stopped costs only itself.
+
+    Students run cells in any order, so what failed is tried again once their later cells have run.
+    """
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    last = max(map(cells.index, written(cells)), default=0)
     with closing(session):
-        for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        for cell in cells:
             if is_test(cell):
                 _test(cell, session)
-                continue
-            _run_for_student(cell, session)
-            with suppress(Stopped):  # a test that needed it will fail
-                if is_solution(cell):
-                    session.run(session.examiner, solution=solutions[grade_id(cell)])
-                elif not is_theirs(cell):
-                    session.run(session.examiner, run=cell.source)
+            else:
+                _run_for_student(cell, session)
+                _run_for_examiner(cell, solutions, session)
+        overtaken = [cell for cell in cells[:last] if _lost_points(cell)]
+        for cell in cells[: cells.index(overtaken[-1]) + 1] if overtaken else []:
+            if cell in overtaken:
+                _test_again(cell, session, reused)
+            elif not is_test(cell):
+                if any(output.get("ename") == "NameError" for output in cell.outputs):
+                    _run_for_student(cell, session)
+                _run_for_examiner(cell, solutions, session)
     notebook.metadata["stopped"] = session.stops > 0
+
+
+def _lost_points(cell: NotebookNode) -> bool:
+    return is_test(cell) and cell.metadata.earned < cell.metadata.nbgrader["points"]
+
+
+def _test_again(cell: NotebookNode, session: Session, reused: Set[str]) -> None:
+    """The better result stands. If it could be owed to another task's answer, a person decides."""
+    _test(again := copy.deepcopy(cell), session)
+    gain, tree = again.metadata.earned - cell.metadata.earned, parse(cell.source)
+    if tree and reused & (used(tree) - assigned(tree)):
+        cell.metadata.earned = None if gain > 0 else cell.metadata.earned
+    elif gain >= 0:
+        cell.update(again)
+
+
+def _run_for_examiner(cell: NotebookNode, solutions: dict[str, str], session: Session) -> None:
+    with suppress(Stopped):  # a test that needed it will fail
+        if is_solution(cell):
+            session.run(session.examiner, solution=solutions[grade_id(cell)])
+        elif not is_theirs(cell):
+            session.run(session.examiner, run=cell.source)
 
 
 def _error(name: str, text: str) -> NotebookNode:
@@ -129,7 +163,7 @@ def _test(cell: NotebookNode, session: Session) -> None:
     points, parts = cell.metadata.nbgrader["points"], HIDDEN.split(cell.source, maxsplit=1)
     # A visible check need not wait longer for a function than the hidden test would.
     session.call_seconds = SECONDS if "require_function(" in cell.source else session.seconds
-    reports = []
+    reports, cell.outputs = [], []
     for part in parts if all(map(parse, parts)) else [cell.source]:
         try:
             reports.append(session.run(session.examiner, run=part))

@@ -6,6 +6,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Grade, SubmittedNotebook
 
+from course_engine.checking.coding import BLANK
+
 from .cells import grade_id, has_points, is_theirs, sections
 from .course import Course, store
 from .marks import is_unmarked
@@ -52,7 +54,10 @@ def heading(grade: Grade) -> str:
 def diagnosis(test: NotebookNode, task: list[NotebookNode]) -> str:
     """A paragraph on why a test failed, if it did."""
     error = None if is_theirs(test) else _error(test)
-    return f'<p class="diagnosis">{escape(_cause(error, task))}</p>' if error else ""
+    cause = _cause(error, task) if error else ""
+    if cause == BLANK.private and test.metadata.get("attempted"):
+        cause = "The tests met the placeholder. Write your answer in its place, under that name."
+    return f'<p class="diagnosis">{escape(cause)}</p>' if cause else ""
 
 
 def _error(cell: NotebookNode) -> NotebookNode | None:
@@ -73,5 +78,5 @@ def _cause(error: NotebookNode, task: list[NotebookNode]) -> str:
         if error.ename != "NotImplementedError":
             return f"Your cell raised {error.ename}.\n{cell.metadata.get('failed_at', '')}"
     if error.ename == "NotImplementedError":
-        return "Not attempted."
+        return BLANK.private
     return f"The tests met a {error.ename}. Keep the names and arguments that the task gives."

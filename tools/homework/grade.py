@@ -25,14 +25,18 @@ Graded = dict[str, NotebookNode]  # a submission's notebooks, by name
 
 
 def grade(course: Course, names: list[str], limits: Limits, sandboxed: bool = True) -> int:
-    """Grade these sets, or all. Returns the number of submissions left without a score."""
+    """Grade these sets, or all. Returns the number of submissions and sets left without a score."""
     for name in names:
         course.require_set(name)
-    for name in course.sets():
-        if not is_built(course, name):
+    unbuilt = {}
+    for name in (name for name in course.sources() if not is_built(course, name)):
+        try:
             print(f"{name}'s source has changed: {build(course, name)}")
+        except Ungradable as problem:
+            unbuilt[name] = f"this set cannot be built. {problem}"
     everyone = submissions(course)
-    chosen = [each for each in everyone if each.name in names or not names]
+    asked = {*(names or [*course.sets(), LABS])} - unbuilt.keys()
+    chosen = [each for each in everyone if each.name in asked]
     _void_outdated_scores(course, chosen, limits)
 
     waiting = [each for each in chosen if not each.graded]
@@ -43,12 +47,13 @@ def grade(course: Course, names: list[str], limits: Limits, sandboxed: bool = Tr
     failures = _grade_all(waiting, sandbox, limits)
 
     report(course)
+    skipped = dict.fromkeys(unbuilt, "its set cannot be built.")
     not_reached = {
-        each.key: "interrupted." if each in chosen else "not asked for."
+        each.key: "interrupted." if each in chosen else skipped.get(each.name, "not asked for.")
         for each in everyone
         if not each.graded
     }
-    unscored = not_reached | strays(course) | failures
+    unscored = unbuilt | not_reached | strays(course) | failures
     if unscored:
         print(f"{len(unscored)} not graded, and left without a score:")
         print(*(f"  {key}: {why}" for key, why in sorted(unscored.items())), sep="\n")

@@ -65,7 +65,7 @@ class LabsSet:
         preparation = [new_code_cell(code, metadata={"theirs": True}) for code in PREPARATION]
         notebook = new_notebook(cells=[*preparation, *tests])
         student = partial(self.start, "student", submission.attachments())
-        execute(notebook, {}, Session(student, partial(self.start, "examiner", {})))
+        execute(notebook, {}, Session(student, partial(self.start, "examiner", {})), set())
         notebook.cells = [library, *tests]
         notebook.metadata["attached"] = {COURSE.library: digest(_file(submission))}
         return {LABS: notebook}

@@ -9,12 +9,12 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Grade, Gradebook
 from tornado import httpserver, ioloop, netutil, web
 
 from .course import Course
 from .grade import report
-from .marking_pages import address, list_page, submission_page
+from .marking_pages import address, list_page, shown, submission_page
 from .marks import is_unmarked, unmarked
 from .pages import POLICY, page
 from .submissions import Submission, submissions
@@ -38,40 +38,59 @@ class Marking(web.RequestHandler):
             )
             return self.write(file.read_bytes())
         with self.course.gradebook() as book:
-            work = self.work
-            self.write(submission_page(work, book) if work else list_page(self.everyone, book))
+            if self.work:
+                return self.write(submission_page(self.work, book, {}, []))
+            self.write(list_page(self.everyone, book))
 
     def post(self) -> None:
         if not self.get_query_argument("work", ""):
             self.finish(page("Marking is finished", ["<p>You can close this tab.</p>"]))
             return ioloop.IOLoop.current().stop()
-        with self.course.gradebook() as book:
-            try:
-                self.redirect(self._save(book), status=303)
-            except ValueError as problem:
-                self.set_status(400)
-                self.write(page("Nothing was saved", [f"<p>{escape(str(problem))}</p>"]))
-
-    def _save(self, book: Gradebook) -> str:
-        """Enter the form's marks. Returns the address to go on to."""
-        work = self.work
+        work, changes = self.work, self._changes()
         if not work or work.content != self.get_body_argument("content", ""):
-            raise ValueError("This work has changed. Run `homework grade`, then open it again.")
-        for part in book.find_submission(work.name, work.student).notebooks:
-            for grade in part.grades:
-                if (typed := self.get_body_argument(grade.id, None)) is None:
-                    continue
-                points, most = float(typed) if typed else None, grade.max_score
-                if points is not None and points != grade.manual_score and not 0 <= points <= most:
-                    raise ValueError(f"Go back, and give {grade.name} from 0 to {most:g} points.")
-                grade.manual_score = points
-                grade.needs_manual_grade = is_unmarked(grade)
-            for comment in part.comments:
-                comment.manual_comment = self.get_body_argument(comment.id, comment.manual_comment)
+            self.set_status(409)
+            advice = "<p>This work has changed. Run <code>grade</code>, then open it again.</p>"
+            typed = [f"<pre>You typed: {escape(text)}</pre>" for text in changes.values()]
+            return self.write(page("Nothing was saved", [advice, *typed]))
+        with self.course.gradebook() as book:
+            if problems := self._save(work, changes, book):
+                self.set_status(409)
+                return self.write(submission_page(work, book, changes, problems))
+            place = self.everyone.index(work)
+            others = [*self.everyone[place + 1 :], *self.everyone[:place]]
+            following = next((address(each) for each in others if _awaits_marks(each, book)), "?")
+            self.redirect(following, status=303)
+
+    def _field(self, name: str) -> str:
+        return self.get_body_argument(name, "").replace("\r\n", "\n")
+
+    def _changes(self) -> dict[str, str]:
+        """The boxes that no longer hold what they did when the page was opened, by their ids."""
+        boxes = [name[4:] for name in self.request.body_arguments if name.startswith("was-")]
+        return {b: self._field(b) for b in boxes if self._field(b) != self._field(f"was-{b}")}
+
+    def _save(self, work: Submission, changes: dict[str, str], book: Gradebook) -> list[str]:
+        """Enter all the changes, or else none and say why."""
+        parts, problems = book.find_submission(work.name, work.student).notebooks, []
+        boxes = [box for part in parts for box in (*part.grades, *part.comments)]
+        for box in (box for box in boxes if box.id in changes):
+            typed = changes[box.id]
+            if shown(box) not in (typed, self._field(f"was-{box.id}")):
+                problems.append(
+                    f"Since you opened this page, {box.name} was saved as “{shown(box)}”. "
+                    "Save again to replace that with what you typed."
+                )
+            if not isinstance(box, Grade):
+                box.manual_comment = typed
+            elif not typed or 0 <= float(typed) <= box.max_score:
+                box.manual_score = float(typed) if typed else None
+                box.needs_manual_grade = is_unmarked(box)
+            else:
+                problems.append(f"Give {box.name} from 0 to {box.max_score:g} points.")
+        if problems:
+            book.db.rollback()
         book.db.commit()
-        place = self.everyone.index(work)
-        others = [*self.everyone[place + 1 :], *self.everyone[:place]]
-        return next((address(each) for each in others if _awaits_marks(each, book)), "?")
+        return problems
 
 
 def _awaits_marks(work: Submission, book: Gradebook) -> bool:

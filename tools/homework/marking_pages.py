@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook, SubmittedNotebook
+from nbgrader.api import Comment, Grade, Gradebook, SubmittedNotebook
 from nbgrader.utils import is_solution
 
 from .cells import grade_id, has_points, is_test, is_theirs, sections
@@ -35,8 +35,12 @@ def list_page(everyone: list[Submission], book: Gradebook) -> bytes:
     return page("Marking", ["<table>", *rows, "</table>", finish])
 
 
-def submission_page(submission: Submission, book: Gradebook) -> bytes:
+def submission_page(
+    submission: Submission, book: Gradebook, typed: dict[str, str], problems: list[str]
+) -> bytes:
+    """If a save met `problems`, the boxes keep what was `typed` in them."""
     parts = ['<p><a href="?">All submissions</a></p><form method="post">']
+    parts += [f'<pre class="guide">Nothing was saved. {escape(each)}</pre>' for each in problems]
     parts.append(f'<input type="hidden" name="content" value="{submission.content}">')
     if earlier := submission.course.recall("earlier marks", submission.key):
         parts.append(f'<pre class="guide">{escape(earlier)}</pre>')
@@ -53,7 +57,7 @@ def submission_page(submission: Submission, book: Gradebook) -> bytes:
             for cell in filter(has_points, task):
                 if guide := guides.get(grade_id(cell)):
                     parts.append(f'<div class="guide">{cell_html(guide)}</div>')
-                parts.append(_boxes(cell, task, marks))
+                parts.append(_boxes(cell, task, marks, typed))
     parts.append("<button>Save, and go to the next that is unmarked</button></form>")
     return page(f"{submission.name}, {submission.student}", parts)
 
@@ -77,18 +81,28 @@ def _cell(cell: NotebookNode) -> str:
     return f'<div class="{"work" if is_theirs(cell) else "given"}">{"".join(parts)}</div>'
 
 
-def _boxes(cell: NotebookNode, task: list[NotebookNode], marks: SubmittedNotebook) -> str:
+def shown(box: Grade | Comment) -> str:
+    """What the gradebook holds, as a form would send it back."""
+    if isinstance(box, Grade):
+        return "" if box.manual_score is None else f"{box.manual_score:g}"
+    return (box.manual_comment or "").replace("\r\n", "\n").strip()
+
+
+def _boxes(
+    cell: NotebookNode, task: list[NotebookNode], marks: SubmittedNotebook, typed: dict[str, str]
+) -> str:
     grade = next(grade for grade in marks.grades if grade.name == grade_id(cell))
-    points = "" if grade.manual_score is None else f"{grade.manual_score:g}"
+    comments = [comment for comment in marks.comments if comment.name in map(grade_id, task)]
+    was = {box.id: shown(box) for box in (grade, *comments)}
+    now = {box: escape(typed.get(box, text)) for box, text in was.items()}
     boxes = [
-        f'<label>Points <input type="number" name="{grade.id}" value="{points}" min="0" '
+        f'<label>Points <input type="number" name="{grade.id}" value="{now[grade.id]}" min="0" '
         f'max="{max(grade.max_score, grade.manual_score or 0):g}" step="any"></label>',
         *(
-            f'<br><label>Comment <textarea name="{comment.id}" rows="2">\n'
-            f"{escape(comment.manual_comment or '')}</textarea></label>"
-            for comment in marks.comments
-            if comment.name in map(grade_id, task)
+            f'<br><label>Comment <textarea name="{c.id}" rows="2">\n{now[c.id]}</textarea></label>'
+            for c in comments
         ),
+        *(f'<input type="hidden" name="was-{box}" value="{escape(was[box])}">' for box in was),
     ]
     legend = f"<legend>{heading(grade)}</legend>"
     return f"<fieldset>{legend}{diagnosis(cell, task)}{''.join(boxes)}</fieldset>"

@@ -1,13 +1,13 @@
 """Enter a graded submission in the gradebook. No mark outlives the work that it was given for."""
 
-from typing import Any
+from collections.abc import Callable
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Grade, SubmittedAssignment, SubmittedNotebook
 from nbgrader.coursedir import CourseDirectory
 
-from .cells import grade_id, has_points, is_theirs, sections
+from .cells import grade_id, has_points, is_theirs, pictures, sections
 from .course import store
 from .submissions import Submission
 
@@ -55,11 +55,11 @@ def enter(submission: Submission, notebooks: dict[str, NotebookNode]) -> str:
 def _review_marks(submission: Submission, entry: SubmittedNotebook, new: NotebookNode) -> list[str]:
     """Withdraw the marker's points and comments where the work has changed, and list them all."""
     path = submission.notebook(entry.name)
-    before = _work(nbformat.read(path, as_version=4)) if path.exists() else {}
+    old = nbformat.read(path, as_version=4) if path.exists() else None
     grades, comments = (
         {each.name: each for each in kind} for kind in (entry.grades, entry.comments)
     )
-    now, notes = _work(new), []
+    notes = []
     for task in sections(new):
         for cell in filter(has_points, task):
             grade = grades[grade_id(cell)]
@@ -67,26 +67,44 @@ def _review_marks(submission: Submission, entry: SubmittedNotebook, new: Noteboo
             given = [grade.manual_score, grade.extra_credit, *(r.manual_comment for r in remarks)]
             if not (said := ", ".join(repr(each) for each in given if each not in (None, ""))):
                 continue
-            same_points = grade.auto_score == cell.metadata["earned"]
-            if same_points and before.get(grade.name) == now[grade.name]:
+            change = _change(cell, old, new) if old else "no earlier copy in autograded/ to compare"
+            if not change and grade.auto_score != cell.metadata["earned"]:
+                change = "other automatic points"
+            if not change:
                 notes.append(f"Resubmitted, with {grade.name} unchanged. Kept: {said}")
                 continue
-            notes.append(f"Resubmitted, with {grade.name} changed. Withdrawn: {said}")
+            notes.append(f"Resubmitted, with {change}. Withdrawn from {grade.name}: {said}")
             grade.manual_score = grade.extra_credit = None
             for remark in remarks:
                 remark.manual_comment = None
     return notes
 
 
-def _work(notebook: NotebookNode) -> dict[str, list[Any]]:
-    """For each task, what a marker may have read: its cells, any loose prose, and the files."""
+def _change(cell: NotebookNode, old: NotebookNode, new: NotebookNode) -> str:
+    """What differs, if anything, among all that the marks for this cell may have been given for."""
 
-    def written(cells: list[NotebookNode]) -> list[Any]:
-        return [(cell.source, cell.get("attachments") or {}) for cell in cells if is_theirs(cell)]
+    def differ(chosen: Callable[[NotebookNode, list[NotebookNode]], bool]) -> bool:
+        was, now = (
+            [
+                (c.source, pictures(c))
+                for t in sections(n)
+                for c in t
+                if is_theirs(c) and chosen(c, t)
+            ]
+            for n in (old, new)
+        )
+        return was != now
 
-    loose = [c for c in notebook.cells if c.cell_type != "code" and not grade_id(c)]
-    return {
-        grade_id(cell): [written(task), written(loose), notebook.metadata.get("attached", {})]
-        for task in sections(notebook)
-        for cell in filter(has_points, task)
-    }
+    if differ(lambda _, task: grade_id(cell) in map(grade_id, task)):
+        return "its answer changed"
+    before, after = (notebook.metadata.get("attached", {}) for notebook in (old, new))
+    files = [name for name in sorted({*before, *after}) if before.get(name) != after.get(name)]
+    blank = cell.metadata.get("blank", False)  # so the answer that was marked could be anywhere
+    if cell.cell_type == "code" and not blank:
+        files = [name for name in files if name in before and name.endswith(".py")]
+    elif differ(lambda other, _: blank or (other.cell_type != "code" and not grade_id(other))):
+        return "a change elsewhere in the notebook that could be part of the answer"
+    return ", ".join(
+        f"the file {name} {'added' if name not in before else 'changed or removed'}"
+        for name in files
+    )

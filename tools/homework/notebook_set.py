@@ -1,5 +1,7 @@
 """Grade a set of notebooks."""
 
+import ast
+import re
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -10,12 +12,12 @@ from nbgrader.utils import is_solution
 from course_engine.checking.remote.names import parse
 
 from .assemble import Sheet, Ungradable, assemble, read_cells
-from .cells import grade_id, has_points, is_test, is_theirs, sections
+from .cells import grade_id, has_points, is_test, is_theirs, sections, written
 from .copies import copied_from
 from .course import Course, digest, files_in
 from .execute import Session, execute
 from .kernel import Kernel, Limits
-from .release import SETS
+from .release import SETS, is_built
 from .sandbox import Sandbox
 from .submissions import Submission
 
@@ -30,8 +32,6 @@ def sheets(course: Course, name: str) -> dict[str, Sheet]:
     with course.gradebook() as book:
         for path in course.notebooks(name):
             source, released = read(path), course.root / "release" / name / path.name
-            if not released.exists():
-                raise SystemExit(f"{released} is missing. Delete its folder, for a new one.")
             tests = {c.name: c.source for c in book.find_notebook(path.stem, name).source_cells}
             for cell in filter(is_test, source.cells):
                 cell.source = tests[grade_id(cell)]
@@ -42,7 +42,8 @@ def sheets(course: Course, name: str) -> dict[str, Sheet]:
 class NotebookSet:
     def __init__(self, course: Course, name: str, sandbox: Sandbox, limits: Limits) -> None:
         self.name, self.start = name, partial(Kernel, sandbox=sandbox, limits=limits)
-        self.all_sheets = {each: sheets(course, each) for each in course.sets()}
+        ready = [each for each in course.sets() if each == name or is_built(course, each)]
+        self.all_sheets = {each: sheets(course, each) for each in ready}
         self.sheets = self.all_sheets[name]
         files = files_in(course.root / "source" / name)
         self.files = {place: file for place, file in files.items() if file.suffix != ".ipynb"}
@@ -80,11 +81,16 @@ class NotebookSet:
         extra = {
             str(place): digest(file) for place, file in files.items() if place not in self.files
         }
-        graded = {}
-        for part, sheet in self.sheets.items():
-            graded[part] = notebook = self._run(sheet, handed_in.get(part, []), files)
+        graded = {
+            p: self._run(each, handed_in.get(p, []), files) for p, each in self.sheets.items()
+        }
+        work = [cell for notebook in graded.values() for cell in written(notebook.cells)]
+        given = {t for s in self.sheets.values() for c in s.released.cells for t in _prose(c)}
+        has_prose = any(not is_solution(cell) or _prose(cell) - given for cell in work)
+        for part, notebook in graded.items():
             notebook.metadata["attached"] = extra
-            _settle_written_parts(notebook)
+            for task in sections(notebook):
+                _settle(task, any_work=bool(extra or work), any_prose=bool(extra or has_prose))
             for cell in filter(has_points, notebook.cells):
                 unproven = cell.get("outputs") and (part, grade_id(cell)) in self.doubtful
                 if part not in handed_in or unproven or _tests_nothing(cell):
@@ -114,7 +120,8 @@ class NotebookSet:
         notebook = assemble(sheet, cells)
         solutions = {grade_id(cell): cell.source for cell in sheet.source.cells}
         student = partial(self.start, "student", files | self.handed_out)
-        execute(notebook, solutions, Session(student, partial(self.start, "examiner", self.files)))
+        session = Session(student, partial(self.start, "examiner", self.files))
+        execute(notebook, solutions, session, sheet.reused())
         return notebook
 
 
@@ -122,11 +129,22 @@ def _tests_nothing(cell: NotebookNode) -> bool:
     return is_test(cell) and (tree := parse(cell.source)) is not None and not tree.body
 
 
-def _settle_written_parts(notebook: NotebookNode) -> None:
-    """A blank earns 0, unless the answer could be in another cell or a file."""
-    added = [cell for cell in notebook.cells if is_theirs(cell) and not is_solution(cell)]
-    elsewhere = notebook.metadata.attached or any(cell.cell_type != "code" for cell in added)
-    for task in sections(notebook):
-        nothing = not elsewhere and all(c.metadata.get("blank") for c in task if is_theirs(c))
-        for cell in (cell for cell in task if has_points(cell) and not is_test(cell)):
-            cell.metadata["earned"] = 0 if nothing and is_solution(cell) else None
+def _prose(cell: NotebookNode) -> set[str]:
+    """Where a cell could hold sentences. In code, that is its comments and strings."""
+    if cell.cell_type != "code" or not (tree := parse(cell.source)):
+        return {cell.source}
+    values = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    return {text for text in [*values, *re.findall("#.*", cell.source)] if isinstance(text, str)}
+
+
+def _settle(task: list[NotebookNode], any_work: bool, any_prose: bool) -> None:
+    """A blank earns 0 only if nothing else that was handed in could be the answer."""
+    work = written(task)
+    for cell in filter(has_points, task):
+        if not is_test(cell):
+            elsewhere = any_work if cell.cell_type == "code" else any_prose
+            cell.metadata["earned"] = 0 if is_solution(cell) and not (work or elsewhere) else None
+        elif work and cell.metadata.earned == 0:
+            cell.metadata["attempted"] = True
+            if not any(map(is_solution, work)):  # they wrote beside the answer's cell, not in it
+                cell.metadata.earned = None

@@ -7,23 +7,32 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import unquote
 
 import nbformat
 
 from ..lessons import ROOT
+from .assemble import Ungradable
 from .cells import pictures
-from .course import FORMAT, Course, digest, files_in, store
+from .course import BRIEF, FORMAT, LABS, Course, digest, files_in, store
+from .markers import require_exact_markers
 
 SETS = sorted((ROOT / "notebooks" / "homework").glob("hw*.ipynb"))
+AUTOTESTS = files("nbgrader") / "docs" / "source" / "user_guide" / "autotests.yml"
+NOISE = re.compile(  # in nbgrader's log: progress, labels, and the frames of a traceback
+    r'^.*(INFO|WARNING)\b.*|^\[\w+ \| ERROR\] |.*[Tt]raceback.*|^( +)File ".*(\n\2  .*)*',
+    re.MULTILINE,
+)
 CONFIG = """c = get_config()  # noqa: F821
 c.Execute.timeout = 30  # for nbgrader's own autograde
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE\\nraise NotImplementedError()"}
 """
 
 
-def release(root: Path, seed: int | None = None) -> None:
+def release(root: Path, seed: int | None = None) -> int:
+    """Returns the number of sets that could not be released."""
     course = _open_or_start(root, seed)
     if not (root / "nbgrader_config.py").exists():
         store(root / "nbgrader_config.py", CONFIG.encode())
@@ -34,10 +43,17 @@ def release(root: Path, seed: int | None = None) -> None:
         if not course.source(path.stem).exists():
             seeded = f"SEED = {course.memory['seed']}".encode()
             store(course.source(path.stem), path.read_bytes().replace(b"SEED = 0", seeded))
-    for name in course.sets():
-        outcome = "unchanged" if is_built(course, name) else build(course, name)
+    failures = 0
+    for name in course.sources():
+        try:
+            outcome = build(course, name)
+        except Ungradable as problem:
+            outcome, failures = f"not released. {problem}", failures + 1
+            if (earlier := course.root / "release" / name).exists():
+                outcome += f"\n    {earlier} is from before, and may have the same fault."
         print(f"{name}: {outcome}", flush=True)
     print(f"This class's seed is {course.memory['seed']}. Hand out only {root / 'release'}.")
+    return failures
 
 
 def _open_or_start(root: Path, seed: int | None) -> Course:
@@ -55,14 +71,14 @@ def _open_or_start(root: Path, seed: int | None) -> Course:
 
 def is_built(course: Course, name: str) -> bool:
     """Whether the gradebook and the students' version are there, and made from today's source."""
-    if not ((course.root / "gradebook.db").exists() and (course.root / "release" / name).exists()):
+    released, sources = course.root / "release" / name, course.notebooks(name)
+    needed = [course.root / "gradebook.db", *(released / source.name for source in sources)]
+    if not all(path.exists() for path in needed):
         return False
     with course.gradebook() as book:
         entered = name in [assignment.name for assignment in book.assignments]
     current = digest(course.source(name).parent) == course.recall("built", name)
-    return (
-        entered and current and not _leaks(course.root / "release" / name, course.notebooks(name))
-    )
+    return entered and current and not _leaks(released, sources)
 
 
 def _leaks(released: Path, sources: list[Path]) -> dict[Path, bytes | None]:
@@ -88,7 +104,24 @@ def _leaks(released: Path, sources: list[Path]) -> dict[Path, bytes | None]:
 
 def build(course: Course, name: str) -> str:
     """Bring the gradebook and the students' version up to date with the source. Say what it did."""
-    source, released = digest(course.source(name).parent), course.root / "release" / name
+    released, sources = course.root / "release" / name, course.notebooks(name)
+    if name == LABS:
+        raise Ungradable(f"The name {LABS} is for mylogit.py. Rename {sources[0].parent}.")
+    for source in sources:
+        require_exact_markers(source)
+    outcome = "unchanged" if is_built(course, name) else _rebuild(course, name, released)
+    wanted, found = {source.name for source in sources}, set(map(str, files_in(released)))
+    if missing := sorted(wanted - found):
+        raise Ungradable(f"{released / missing[0]} is missing. Delete its folder, for a new one.")
+    others = ", ".join(sorted(found - wanted))
+    return f"{outcome}\n    Students also get: {others}" if others else outcome
+
+
+def _rebuild(course: Course, name: str, released: Path) -> str:
+    source = digest(course.source(name).parent)
+    # A failure can leave a draft's tests in the gradebook. Cut short, the fingerprint matches no
+    # source, but it still vouches for the work already graded.
+    course.remember("built", name, (course.recall("built", name) or "")[:BRIEF])
     with tempfile.TemporaryDirectory(dir=course.root, prefix=".building-") as scratch:
         _generate(course, name, Path(scratch).name)
         fresh = Path(scratch, name)
@@ -112,6 +145,8 @@ def build(course: Course, name: str) -> str:
 
 
 def _generate(course: Course, name: str, folder: str) -> None:
+    if not (course.root / AUTOTESTS.name).exists():
+        store(course.root / AUTOTESTS.name, AUTOTESTS.read_bytes())
     command = [sys.executable, "-m", "nbgrader", "generate_assignment", name]
     step = subprocess.run(
         [*command, f"--CourseDirectory.release_directory={folder}", f"--db={course.database}"],
@@ -119,6 +154,6 @@ def _generate(course: Course, name: str, folder: str) -> None:
         capture_output=True,
     )
     if step.returncode:
-        said = "\n".join(step.stderr.decode(errors="replace").splitlines()[-8:])
-        source = course.source(name).parent
-        raise SystemExit(f"{said}\n\nnbgrader could not release {source}. See above.")
+        said = NOISE.sub("", step.stderr.decode(errors="replace"))
+        lines = [line.strip()[:200] for line in said.splitlines() if line.strip()]
+        raise Ungradable("\n    ".join([f"nbgrader stopped at source/{name}:", *lines[-12:]]))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from .course import LABS, Course, digest, files_in
+from .course import BRIEF, LABS, Course, digest, files_in
 
 BOOKKEEPING = re.compile(r"timestamp\.txt|LATE|.*\.earlier-\d+")
 
@@ -23,7 +23,7 @@ class Submission:
     @property
     def fingerprint(self) -> str:
         """Of the work, and of the set that grades it."""
-        return f"{self.content} {(self.course.recall('built', self.name) or '')[:12]}"
+        return f"{self.content} {(self.course.recall('built', self.name) or '')[:BRIEF]}"
 
     @property
     def parts(self) -> list[str]:
