@@ -48,27 +48,25 @@ class HeldOut:
     """`shuffles` holds each shuffle's folds, and `first` those of the first shuffle as one."""
 
     def __init__(self, cases: Cases, fits: Fits) -> None:
-        self.cases, large = cases, cases.X.size > VERY_MANY_CELLS
+        self.cases, self._large = cases, cases.X.size > VERY_MANY_CELLS
         self.together = cases.copies if cases.groups is None else cases.groups
-        self.n_folds = min(5 if large else 10, self._most_folds())
-        self.shuffles: list[list[Scored]] = []
-        room = np.empty_like(cases.X)
-        for seed in range(5 if cases.X.size <= MANY_CELLS else 1):
-            folds: list[Scored] = []
-            self.shuffles.append(folds)
-            for held in self._deal(seed):
-                if large:
-                    progress = f"\rTesting on fold {len(folds) + 1} of {self.n_folds}"
-                    print(progress, end="", file=sys.stderr, flush=True)
-                model = train(cases, cases.counts - held, fits.used, fits.predictor.l2, room)
-                rows = np.flatnonzero(held)
-                p = sigmoid(model.logits(cases.X)[rows])
-                folds.append(Scored(rows, held[rows], cases.y[rows], p))
-        if large:
-            print(file=sys.stderr)
+        self.n_folds = min(5 if self._large else 10, self._most_folds())
+        seeds = range(5 if cases.X.size <= MANY_CELLS else 1)
+        self.shuffles = [list(self._test(fits, seed)) for seed in seeds]
         self.first = _as_one(self.shuffles[0])
         self.probabilities = self._by_row([self.first], [self.first.p])
         self.gain, self.margin = self._brier_gain()
+
+    def _test(self, fits: Fits, seed: int) -> Iterator[Scored]:
+        """Each fold of one shuffle, scored by a model of the other folds."""
+        cases, room = self.cases, np.empty_like(self.cases.X)
+        for number, held in enumerate(self._deal(seed), 1):
+            if self._large:
+                end = "\n" if number == self.n_folds else "\r"
+                print(f"Testing on fold {number} of {self.n_folds}", end=end, file=sys.stderr)
+            model = train(cases, cases.counts - held, fits.used, fits.predictor.l2, room)
+            rows = np.flatnonzero(held)
+            yield Scored(rows, held[rows], cases.y[rows], sigmoid(model.logits(cases.X)[rows]))
 
     def _kinds(self, units: Array) -> Array:
         """For each set of rows: 0 if it has no 1s, 1 if it has both labels, 2 if it has no 0s."""
