@@ -15,6 +15,7 @@ from ..homework.course import Course, store
 from ..homework.grade import grade
 from ..homework.kernel import Limits
 from ..homework.release import release
+from ..lessons import read
 
 LOOP = "while True:\n    pass"
 HOG = "kept = []\nwhile True:\n    kept.append(np.ones(10**7))"
@@ -38,7 +39,7 @@ OWN_WORK = {
 def hand_in(course: Course, student: str, name: str, answers: Mapping[str, str | None]) -> Path:
     """Submit the released notebook, with hw1 solved but for `answers`. None leaves a blank."""
     solved = {**(OWN_WORK if name == "hw1" else {}), **answers}
-    notebook = nbformat.read(course.root / "release" / name / f"{name}.ipynb", as_version=4)
+    notebook = read(course.root / "release" / name / f"{name}.ipynb")
     for cell in filter(is_solution, notebook.cells):
         cell.source = solved.get(grade_id(cell)) or cell.source
     path = course.root / "submitted" / student / name / f"{name}.ipynb"

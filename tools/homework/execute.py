@@ -138,6 +138,7 @@ def _run_for_examiner(cell: NotebookNode, solutions: dict[str, str], session: Se
 
 
 def _error(name: str, text: str) -> NotebookNode:
+    text = text.encode(errors="replace").decode()  # a lone surrogate could not be saved
     return new_output("error", ename=name, evalue=text, traceback=[f"{name}: {text}"])
 
 
@@ -154,7 +155,7 @@ def _run_for_student(cell: NotebookNode, session: Session) -> None:
     cell.outputs += [new_output("display_data", {"image/png": str(p)}) for p in report["pictures"]]
     if error := report.get("error"):
         kind = error["kind"] if error["kind"] in vars(builtins) else "Exception"
-        cell.outputs.append(_error(kind, str(error["text"]).encode(errors="replace").decode()))
+        cell.outputs.append(_error(kind, str(error["text"])))
         cell.metadata["failed_at"] = dict(enumerate(code.split("\n"), 1)).get(error["line"], "")
 
 
@@ -173,7 +174,7 @@ def _test(cell: NotebookNode, session: Session) -> None:
     if errors:
         error = next((each for each in errors if each["name"] == "Feedback"), errors[0])
         name = "Stopped" if error["name"] == "Endless" else error["name"]
-        cell.outputs = [_error(name, error["text"].encode(errors="replace").decode())]
+        cell.outputs = [_error(name, error["text"])]
         cell.metadata["earned"] = round(points * error["share"], 2)
     else:  # as in nbgrader, a test that ends with a number awards that many points
         number = reports[-1]["number"]

@@ -2,12 +2,12 @@
 
 from html import escape
 
-import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Grade, SubmittedNotebook
 
 from course_engine.checking.coding import BLANK
 
+from ..lessons import read
 from .cells import grade_id, has_points, is_theirs, sections
 from .course import Course, store
 from .marks import is_unmarked
@@ -24,7 +24,7 @@ def write_feedback(course: Course) -> None:
                     path.unlink(missing_ok=True)  # it would describe an earlier submission
                     continue
                 marks = book.find_submission_notebook(part, each.name, each.student)
-                store(path, _feedback(nbformat.read(each.notebook(part), as_version=4), marks))
+                store(path, _feedback(read(each.notebook(part)), marks))
 
 
 def _feedback(notebook: NotebookNode, marks: SubmittedNotebook) -> bytes:

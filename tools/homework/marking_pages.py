@@ -6,11 +6,11 @@ from html import escape
 from pathlib import Path
 from urllib.parse import urlencode
 
-import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Comment, Grade, Gradebook, SubmittedNotebook
 from nbgrader.utils import is_solution
 
+from ..lessons import read
 from .cells import grade_id, has_points, is_test, is_theirs, sections
 from .feedback import diagnosis, heading
 from .marks import automatic, unmarked
@@ -47,12 +47,12 @@ def submission_page(
     parts += [_file(submission, *each) for each in submission.attachments().items()]
     sources = {path.stem: path for path in submission.course.notebooks(submission.name)}
     for part in submission.parts:
-        model = nbformat.read(sources[part], as_version=4).cells if part in sources else []
+        model = read(sources[part]).cells if part in sources else []
         guides = {grade_id(cell): cell for cell in model if is_solution(cell) and has_points(cell)}
         marks = book.find_submission_notebook(part, submission.name, submission.student)
         if sources and not submission.notebook(part, "submitted").exists():
             parts.append(f'<p class="guide">{escape(part)}.ipynb was not handed in.</p>')
-        for task in sections(nbformat.read(submission.notebook(part), as_version=4)):
+        for task in sections(read(submission.notebook(part))):
             parts += [_cell(cell) for cell in task if not is_test(cell)]
             for cell in filter(has_points, task):
                 if guide := guides.get(grade_id(cell)):

@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 from nbgrader.api import Grade, SubmittedAssignment, SubmittedNotebook
 from nbgrader.coursedir import CourseDirectory
 
+from ..lessons import read
 from .cells import grade_id, has_points, is_theirs, pictures, sections
 from .course import store
 from .submissions import Submission
@@ -55,7 +56,7 @@ def enter(submission: Submission, notebooks: dict[str, NotebookNode]) -> str:
 def _review_marks(submission: Submission, entry: SubmittedNotebook, new: NotebookNode) -> list[str]:
     """Withdraw the marker's points and comments where the work has changed, and list them all."""
     path = submission.notebook(entry.name)
-    old = nbformat.read(path, as_version=4) if path.exists() else None
+    old = read(path) if path.exists() else None
     grades, comments = (
         {each.name: each for each in kind} for kind in (entry.grades, entry.comments)
     )

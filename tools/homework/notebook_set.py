@@ -5,12 +5,12 @@ import re
 from functools import cached_property, partial
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from course_engine.checking.remote.names import parse
 
+from ..lessons import read
 from .assemble import Sheet, Ungradable, assemble, read_cells
 from .cells import grade_id, has_points, is_test, is_theirs, sections, written
 from .copies import copied_from
@@ -20,10 +20,6 @@ from .kernel import Kernel, Limits
 from .release import SETS, is_built
 from .sandbox import Sandbox
 from .submissions import Submission
-
-
-def read(path: Path) -> NotebookNode:
-    return nbformat.read(path, as_version=4)
 
 
 def sheets(course: Course, name: str) -> dict[str, Sheet]:

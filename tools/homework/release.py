@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 import nbformat
 
-from ..lessons import ROOT
+from ..lessons import ROOT, read
 from .assemble import Ungradable
 from .cells import pictures
 from .course import BRIEF, FORMAT, LABS, Course, digest, files_in, store
@@ -86,9 +86,9 @@ def _leaks(released: Path, sources: list[Path]) -> dict[Path, bytes | None]:
     mended: dict[Path, bytes | None] = {}
     shown = written = ""
     for source in (source for source in sources if (released / source.name).exists()):
-        notebook = nbformat.read(released / source.name, as_version=4)
+        notebook = read(released / source.name)
         shown += " ".join(cell.source for cell in notebook.cells)
-        prose = (c for c in nbformat.read(source, as_version=4).cells if c.cell_type == "markdown")
+        prose = (c for c in read(source).cells if c.cell_type == "markdown")
         written += " ".join(cell.source for cell in prose)
         for cell in notebook.cells:
             if cell.get("attachments", {}) != pictures(cell):
