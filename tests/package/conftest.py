@@ -3,6 +3,14 @@ import re
 
 import pytest
 
+from course_utils.report import held_out
+
+
+@pytest.fixture
+def quickly_in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(held_out, "MANY_CELLS", 0)  # one shuffle
+
 
 @pytest.fixture(scope="session")
 def answers():

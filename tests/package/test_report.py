@@ -11,15 +11,10 @@ from sklearn import linear_model
 
 from course_engine.sliders.pictures import Picture
 from course_utils import Report, load_penguins, sigmoid
-from course_utils.report import figures, held_out
+from course_utils.report import figures
 
 N = 300
-
-
-@pytest.fixture(autouse=True)
-def quickly_in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(held_out, "MANY_CELLS", 0)  # one shuffle
+pytestmark = pytest.mark.usefixtures("quickly_in_a_scratch_folder")
 
 
 @pytest.fixture

@@ -12,17 +12,11 @@ import statsmodels.api as sm
 
 from course_utils import Report, sigmoid
 from course_utils.exercises.lesson16 import merge_rare
-from course_utils.report import held_out
 
 N = 300
 ROW = np.arange(N)
 START = pd.Timestamp("2021-01-01")
-
-
-@pytest.fixture(autouse=True)
-def quickly_in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(held_out, "MANY_CELLS", 0)  # one shuffle
+pytestmark = pytest.mark.usefixtures("quickly_in_a_scratch_folder")
 
 
 @pytest.fixture

@@ -16,8 +16,7 @@ RATIOS = ["odds_ratio", "low", "high"]
 
 
 @pytest.fixture(autouse=True)
-def quickly(monkeypatch):
-    monkeypatch.setattr(held_out, "MANY_CELLS", 0)  # one shuffle
+def closing_figures(quickly_in_a_scratch_folder):
     yield
     plt.close("all")
 

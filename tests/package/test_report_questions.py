@@ -12,7 +12,6 @@ import statsmodels.api as sm
 
 from course_utils import Report, read_table, sigmoid
 from course_utils.locations import DATA
-from course_utils.report import held_out
 
 N = 200
 ROW = np.arange(N)
@@ -26,12 +25,7 @@ BORN = pd.Series(pd.to_timedelta(pd.Series(Z).rank(method="first") * 131, "D")) 
 )
 JOINED = pd.Timestamp("2022-06-01") + pd.to_timedelta(pd.Series((200 * Z).round()), "D")
 DOSE = THIRD.map({0: 500, 1: 1000, 2: 2000})
-
-
-@pytest.fixture(autouse=True)
-def quickly_in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(held_out, "MANY_CELLS", 0)  # one shuffle
+pytestmark = pytest.mark.usefixtures("quickly_in_a_scratch_folder")
 
 
 def levels(*names):
