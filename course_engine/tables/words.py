@@ -18,7 +18,8 @@ def read_words(distinct: Distinct, rules: Rules) -> Column:
     name = distinct.name
     if _could_be_levels(distinct) and distinct.written.isin(rules.unsure).any():
         distinct = Distinct(distinct.column, rules.absent(name, sparing=rules.unsure))
-    words = [word for word in distinct.words.unique() if word not in rules.cells("keep", name)]
+    kept = rules.cells("keep", name)
+    words = [word for word in distinct.words.unique() if word not in kept]
     if errors := [word for word in words if word in ERRORS]:
         doubt = distinct.doubt(errors, "a spreadsheet's error", distinct.as_gaps(errors))
         return Column(distinct.text, doubt=doubt)
