@@ -8,14 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from zipfile import ZipFile
 
+from course_utils.course import COURSE
+
 from .belonging import Belonging
 from .course import LABS, Course, digest, files_in, store
 from .students import find_folders
-from .submissions import BOOKKEEPING
+from .submissions import BOOKKEEPING, LATE, TIMESTAMP
 from .uploads import MOST_BYTES, Upload, read_zip, safe, student_of
 
 ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
-LIBRARY, LATE, TIMESTAMP = "mylogit.py", "LATE", "timestamp.txt"
+LIBRARY = COURSE.library
 
 
 def collect(

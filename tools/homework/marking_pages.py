@@ -65,7 +65,8 @@ def submission_page(
 def _file(submission: Submission, place: Path, file: Path) -> str:
     kind = mimetypes.guess_type(file.name)[0] or ""
     link = f'<a href="{escape(address(submission, file=str(place)))}">{escape(str(place))}</a>'
-    shown = picture({kind: b64encode(file.read_bytes()).decode()})
+    is_picture = kind.startswith("image/")
+    shown = picture({kind: b64encode(file.read_bytes()).decode()}) if is_picture else ""
     return f'<div class="work"><p>Attached: {link}</p>{shown}</div>'
 
 

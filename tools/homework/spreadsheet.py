@@ -12,7 +12,7 @@ from course_engine.tables.saving import as_csv
 from .course import Course, digest, store
 from .marks import automatic, unmarked
 from .roster import Row, number, read_rows
-from .submissions import submissions
+from .submissions import LATE, submissions
 
 COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -35,7 +35,7 @@ def write_grades(course: Course) -> tuple[Path, int]:
                 for detail in ("last_name", "first_name", "email"):
                     row[detail] = getattr(roll.get(student), detail, None)
                 if work := handed_in.get((student, name)):
-                    row["late"] = "yes" if (work.folder("submitted") / "LATE").exists() else None
+                    row["late"] = "yes" if (work.folder("submitted") / LATE).exists() else None
                     row |= _scores(book.find_submission(name, student)) if work.graded else {}
                 rows[f"{student}/{name}"] = row
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from .course import BRIEF, LABS, Course, digest, files_in
 
-BOOKKEEPING = re.compile(r"timestamp\.txt|LATE|.*\.earlier-\d+")
+LATE, TIMESTAMP = "LATE", "timestamp.txt"
+BOOKKEEPING = re.compile(rf"{re.escape(TIMESTAMP)}|{LATE}|.*\.earlier-\d+")
 
 
 @dataclass(frozen=True)

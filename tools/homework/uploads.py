@@ -65,13 +65,12 @@ def safe(name: str) -> str:
     return re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).strip(" .")
 
 
-def student_of(path: str, titles: str, listing: Mapping[str, str] | None = None) -> str:
+def student_of(path: str, titles: str, listing: Mapping[str, str]) -> str:
     """The student's id, or "".
 
     `titles` is a regular expression for the names of the set and of the files that it asks for.
     `listing` has all the zip's paths, each with its first line.
     """
-    listing = listing or {path: ""}
     platform, parts = _form(path, titles)
     if platform == "blackboard":
         receipt = listing.get(f"{path.partition('_attempt_')[0]}_attempt_{parts['time']}.txt", "")
